@@ -1,0 +1,95 @@
+package impact
+
+import (
+	"slices"
+
+	"github.com/ripple-graph/ripple/internal/graph"
+	"github.com/ripple-graph/ripple/internal/index"
+)
+
+// A Test is a test that a change can affect.
+type Test struct {
+	Path string `json:"path"`
+	// Name is empty when the whole file is meant.
+	Name string `json:"name"`
+	// Command runs it from the root of the repository.
+	Command string `json:"command"`
+}
+
+// Tests returns the tests that the change can affect, nearest first.
+func (r *Reach) Tests() []Test {
+	var tests []Test
+	runners := map[string]string{}
+	seen := map[Test]bool{}
+	add := func(path, name string) {
+		if key := (Test{Path: path, Name: name}); !seen[key] {
+			seen[key], seen[Test{Path: path}] = true, true
+			tests = append(tests, Test{path, name, TestCommand(r.graph, path, name)})
+		}
+	}
+	var imported []string
+	for _, s := range slices.Concat(r.Roots, r.Steps) {
+		path := s.Node.Path
+		if _, known := runners[path]; !known {
+			runners[path] = r.graph.Runner(path)
+		}
+		switch {
+		case runners[path] == "":
+		case s.only == nothing:
+			imported = append(imported, path)
+		default:
+			for _, name := range r.testsAround(s.Node) {
+				add(path, name)
+			}
+		}
+	}
+	for _, path := range imported {
+		add(path, "") // unless one of its tests is listed already
+	}
+	return tests
+}
+
+// testsAround names the tests that run a node of a test file. For a helper there are none, since
+// the walk goes on to its users. What has no users is run by the framework itself, as set-up.
+func (r *Reach) testsAround(n graph.Node) []string {
+	for around, ok := n, true; ok; around, ok = r.graph.Node(around.Parent) {
+		if around.Is(graph.Test) {
+			return []string{graph.Qualified(around.ID)}
+		}
+	}
+	if n.Type != graph.File && (r.hasUsers(n) || n.Type == graph.Field) {
+		return nil
+	}
+	var names []string
+	for _, test := range r.graph.NodesIn(n.Path) {
+		if test.Is(graph.Test) {
+			names = append(names, graph.Qualified(test.ID))
+		}
+	}
+	if names == nil {
+		return []string{""}
+	}
+	return names
+}
+
+func (r *Reach) hasUsers(n graph.Node) bool {
+	for e := range r.graph.Edges(n.ID) {
+		used := e.To == n.ID && e.From != n.ID && e.Type != graph.Contains
+		if used || e.From == n.ID && e.Type == graph.Implements && isMember(n) {
+			return true
+		}
+	}
+	return false
+}
+
+// TestCommand returns the command for some tests of a file, or with no names for all of them.
+func TestCommand(g *index.Graph, path string, names ...string) string {
+	language := g.Language(path)
+	if language == nil || language.TestCommand == nil {
+		return ""
+	}
+	if slices.Contains(names, "") {
+		names = nil
+	}
+	return language.TestCommand(path, g.Runner(path), names)
+}

@@ -1,0 +1,232 @@
+package index
+
+import (
+	"cmp"
+	"iter"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ripple-graph/ripple/internal/graph"
+	"github.com/ripple-graph/ripple/internal/lang"
+	"github.com/ripple-graph/ripple/internal/source"
+)
+
+// A Graph is what was derived from one state of a tree. It reads only the records that a question
+// needs, and gives every list in an order that depends on nothing but the tree. It is for one goroutine.
+type Graph struct {
+	manifest
+	options *Options
+	tree    source.Tree
+	records *records
+	// positions gives, for each file number, the file's place in the manifest, or -1.
+	positions []int
+	postings  *postings
+	shards    map[ref]*shard
+}
+
+func newGraph(m manifest, options *Options, tree source.Tree, from *records) *Graph {
+	g := &Graph{manifest: m, options: options, tree: tree, records: from, postings: &postings{}, shards: map[ref]*shard{}}
+	for i, state := range m.states {
+		for len(g.positions) <= state.number {
+			g.positions = append(g.positions, -1)
+		}
+		g.positions[state.number] = i
+	}
+	return g
+}
+
+// Node returns the node with the id. Of several definitions, the one in the id's own file wins, then the first by path.
+func (g *Graph) Node(id string) (graph.Node, bool) {
+	if at, ok := g.home(id); ok {
+		for s := range g.shardsOf(at) {
+			if n, ok := s.node(id); ok {
+				return n, true
+			}
+		}
+		if file := g.listing.Files[at].Path; id == graph.FileID(file) {
+			return g.fileNode(file), true
+		}
+	}
+	for _, s := range g.posted(idField.term(id)) {
+		if n, ok := s.node(id); ok {
+			return n, true
+		}
+	}
+	return graph.Node{}, false
+}
+
+func (g *Graph) fileNode(file string) graph.Node {
+	n := graph.Node{ID: graph.FileID(file), Type: graph.File, Layer: graph.DataLayer, Name: path.Base(file), Path: file, Line: 1, Start: 1}
+	if language := g.Language(file); language != nil {
+		n.Layer = cmp.Or(language.Layer, n.Layer)
+	}
+	return n
+}
+
+// Edges yields the edges that start or end at the id, file by file and line by line.
+func (g *Graph) Edges(id string) iter.Seq[graph.Edge] {
+	return func(yield func(graph.Edge) bool) {
+		for _, s := range g.mentioning(id) {
+			for _, i := range s.linksAt(id) {
+				if !yield(s.edge(s.links[i])) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Parts returns what a whole directly consists of.
+func (g *Graph) Parts(whole graph.Node) []graph.Node {
+	var parts []graph.Node
+	for _, s := range g.mentioning(whole.ID) {
+		for _, n := range s.nodes {
+			if cmp.Or(n.Parent, graph.FileID(n.Path)) == whole.ID && n.ID != whole.ID {
+				parts = append(parts, n)
+			}
+		}
+	}
+	for e := range g.Edges(whole.ID) {
+		if e.Type == graph.Contains && e.From == whole.ID {
+			if n, ok := g.Node(e.To); ok {
+				parts = append(parts, n)
+			}
+		}
+	}
+	return uniqueNodes(parts)
+}
+
+// Named returns the nodes with the name, in any letter case. It leaves out the files' own nodes.
+func (g *Graph) Named(name string) []graph.Node {
+	var named []graph.Node
+	for _, s := range g.posted(nameField.term(strings.ToLower(name))) {
+		for _, n := range s.nodes {
+			if strings.EqualFold(n.Name, name) {
+				n, _ = g.Node(n.ID)
+				named = append(named, n)
+			}
+		}
+	}
+	return uniqueNodes(named)
+}
+
+func uniqueNodes(nodes []graph.Node) []graph.Node {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(nodes, func(n graph.Node) bool {
+		repeated := seen[n.ID]
+		seen[n.ID] = true
+		return repeated
+	})
+}
+
+// Unresolved returns the uses of the name, in any letter case, whose targets are unknown.
+func (g *Graph) Unresolved(name string) []graph.Gap {
+	return g.gaps(unresolvedField.term(strings.ToLower(name)), func(gap graph.Gap) bool {
+		return gap.Kind == graph.Unresolved && strings.EqualFold(gap.Name, name)
+	})
+}
+
+// Problems returns the files that were skipped and the places that were not understood.
+func (g *Graph) Problems() []graph.Gap {
+	return g.gaps(problemField.term(""), func(gap graph.Gap) bool { return gap.Kind != graph.Unresolved })
+}
+
+func (g *Graph) gaps(t term, keep func(graph.Gap) bool) []graph.Gap {
+	var gaps []graph.Gap
+	for _, s := range g.posted(t) {
+		for _, gap := range s.gaps {
+			if keep(gap) {
+				gaps = append(gaps, gap)
+			}
+		}
+	}
+	return gaps
+}
+
+// Files returns every file, sorted by path.
+func (g *Graph) Files() []source.Entry { return g.listing.Files }
+
+// Contents is all that was derived from one file.
+type Contents struct {
+	// Nodes may hold some that lie elsewhere, such as an output that the file's code writes.
+	Nodes []graph.Node
+	Edges []graph.Edge
+	Gaps  []graph.Gap
+}
+
+// Contents returns all that was derived from the file.
+func (g *Graph) Contents(file string) Contents {
+	var c Contents
+	for s := range g.shardsAt(file) {
+		c.Nodes, c.Gaps = append(c.Nodes, s.nodes...), append(c.Gaps, s.gaps...)
+		for _, l := range s.links {
+			c.Edges = append(c.Edges, s.edge(l))
+		}
+	}
+	return c
+}
+
+// NodesIn returns the nodes that are declared in the file, without the file's own.
+func (g *Graph) NodesIn(file string) []graph.Node {
+	var nodes []graph.Node
+	for s := range g.shardsAt(file) {
+		for _, n := range s.nodes {
+			if n.Path == file && n.Type != graph.File {
+				nodes = append(nodes, n)
+			}
+		}
+	}
+	return nodes
+}
+
+// Runner returns the file's lang.Facts.Runner, which is empty unless it holds tests.
+func (g *Graph) Runner(file string) (runner string) {
+	for s := range g.shardsAt(file) {
+		runner = cmp.Or(s.runner, runner)
+	}
+	return runner
+}
+
+// Language returns the language that the file is in, or nil.
+func (g *Graph) Language(file string) *lang.Language {
+	if claiming := g.options.Languages.Claiming(file); len(claiming) > 0 {
+		return claiming[0]
+	}
+	return nil
+}
+
+// Lines returns the lines of a listed text file, or nil.
+func (g *Graph) Lines(file string) []string {
+	if _, ok := source.Find(g.listing.Files, file); !ok {
+		return nil
+	}
+	text, err := source.ReadText(g.tree, file, g.options.MaxFileSize)
+	if err != nil {
+		g.records.fail(fatal(err))
+		return nil
+	}
+	return strings.Split(string(text), "\n")
+}
+
+// Updated returns when the graph last changed.
+func (g *Graph) Updated() time.Time { return time.Unix(int64(g.updated), 0) }
+
+// Differing returns the sorted paths of the files that are in only one of the graphs or differ between them.
+func Differing(a, b *Graph) []string {
+	var paths []string
+	for i, file := range a.listing.Files {
+		j, inBoth := source.Find(b.listing.Files, file.Path)
+		if hash := a.states[i].hash; !inBoth || file.Version != b.listing.Files[j].Version && (hash == 0 || hash != b.states[j].hash) {
+			paths = append(paths, file.Path)
+		}
+	}
+	for _, file := range b.listing.Files {
+		if _, inBoth := source.Find(a.listing.Files, file.Path); !inBoth {
+			paths = append(paths, file.Path)
+		}
+	}
+	slices.Sort(paths)
+	return paths
+}

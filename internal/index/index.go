@@ -1,0 +1,254 @@
+// Package index derives the graph of a tree and keeps it up to date.
+//
+// It runs the passes of package lang over the files that need them, packs the facts into records,
+// and answers questions from those. The saved index is a cache: whatever is wrong with it, the mend
+// is to build it again, and that happens by itself.
+package index
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"sync/atomic"
+
+	"github.com/ripple-graph/ripple/internal/lang"
+	"github.com/ripple-graph/ripple/internal/source"
+	"github.com/ripple-graph/ripple/internal/store"
+)
+
+// Options says how a graph is derived.
+type Options struct {
+	Languages lang.Set
+	// MaxFileSize is in bytes. It does not bind languages that stream.
+	MaxFileSize int64
+	// Program must differ whenever the same files might give another graph: with the binary, and with the settings.
+	Program string
+	// Progress, if set, hears of each file that a phase finishes, from any goroutine.
+	Progress func(Progress)
+}
+
+// Progress is how far an update has come.
+type Progress struct {
+	Phase string `json:"phase"`
+	Done  int    `json:"done"`
+	Total int    `json:"total"`
+}
+
+func (o *Options) progress(phase string, total int) (step func()) {
+	var done atomic.Int64
+	return func() {
+		if o.Progress != nil {
+			o.Progress(Progress{phase, int(done.Add(1)), total})
+		}
+	}
+}
+
+// An Index is the saved graph of one work tree. Any number of processes may share it: one at a
+// time updates it, and none ever sees half of an update. It is safe for concurrent use.
+type Index struct {
+	work    *source.WorkTree
+	options Options
+	// turn is held by the one goroutine that is using the fields below.
+	turn chan struct{}
+	// last is the graph of the last call. What it has decoded serves until the index changes.
+	last    *Graph
+	watcher *source.Watcher
+}
+
+// New returns the index of a work tree. Nothing is read or written before the first View.
+func New(work *source.WorkTree, options Options) *Index {
+	return &Index{work: work, options: options, turn: make(chan struct{}, 1)}
+}
+
+// Path returns where the index is saved.
+func (ix *Index) Path() string {
+	return filepath.Join(ix.work.Root, filepath.FromSlash(source.LocalDir), "index.db")
+}
+
+// View brings the index up to date with the work tree and calls read with its graph, which is valid
+// until read returns. If the index proves damaged meanwhile, View rebuilds it and calls read again,
+// so read must have no effect but its result.
+func (ix *Index) View(ctx context.Context, read func(*Graph) error) error {
+	select {
+	case ix.turn <- struct{}{}:
+		defer func() { <-ix.turn }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	const attempts = 5
+	var err error
+	for attempt := 0; attempt == 0 || attempt < attempts && retriable(err); attempt++ {
+		if err = ix.view(ctx, read, errors.Is(err, store.ErrCorrupt)); retriable(err) {
+			ix.last = nil
+		}
+	}
+	return err
+}
+
+func retriable(err error) bool { return errors.Is(err, store.ErrCorrupt) || errors.Is(err, errMoved) }
+
+func (ix *Index) view(ctx context.Context, read func(*Graph) error, damaged bool) error {
+	g, err := ix.fresh(ctx, damaged)
+	if err != nil {
+		ix.last = nil
+		return err
+	}
+	defer g.close()
+	ix.last = g
+	err = read(g)
+	if failure := *g.records.err; failure != nil {
+		ix.last = nil
+		return failure
+	}
+	return err
+}
+
+// fresh returns the graph of the work tree as it is now. When nothing has changed, it takes no lock.
+func (ix *Index) fresh(ctx context.Context, damaged bool) (*Graph, error) {
+	if err := ix.makeLocalDir(); errors.Is(err, errReadOnly) {
+		return ix.inMemory(ctx)
+	} else if err != nil {
+		return nil, err
+	}
+	var scanned *scan
+	if !damaged {
+		g, err := ix.open(false)
+		switch {
+		case err == nil:
+			if scanned, err = ix.scan(ctx, g); err == nil && scanned.matches(g) {
+				return g, nil
+			}
+			g.close()
+			if err != nil {
+				return nil, err
+			}
+		case errors.Is(err, fs.ErrNotExist), errors.Is(err, store.ErrCorrupt):
+			// Another process may be making the file this moment. Under the lock, we will know.
+		default:
+			return ix.inMemory(ctx)
+		}
+	}
+
+	unlock, err := ix.lock(ctx)
+	if errors.Is(err, errReadOnly) {
+		return ix.inMemory(ctx)
+	} else if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	if damaged {
+		if err := store.Remove(ix.Path()); err != nil {
+			return nil, fmt.Errorf("remove the damaged index: %w", err)
+		}
+	}
+	g, err := ix.open(true)
+	if err != nil {
+		return nil, err
+	}
+	next, err := ix.save(ctx, g, scanned)
+	if err != nil {
+		g.close()
+	}
+	return next, err
+}
+
+// open returns the saved graph, however stale.
+func (ix *Index) open(create bool) (*Graph, error) {
+	saved, err := store.Open(ix.Path(), create)
+	if err != nil {
+		return nil, err
+	}
+	record, err := saved.Get(manifestKey)
+	if err != nil {
+		saved.Close()
+		return nil, err
+	}
+	g := newGraph(decodeManifest(record, ix.options.Program), &ix.options, ix.work, newRecords(saved))
+	if ix.last != nil && ix.last.generation == g.generation {
+		g.postings, g.shards = ix.last.postings, ix.last.shards
+	}
+	return g, nil
+}
+
+func (g *Graph) close() {
+	if g.records.saved != nil {
+		g.records.saved.Close()
+	}
+}
+
+// save updates the saved graph, under the lock. An earlier scan serves unless another process has
+// written since, for that one may have seen a later state.
+func (ix *Index) save(ctx context.Context, g *Graph, scanned *scan) (next *Graph, err error) {
+	if scanned == nil || scanned.generation != g.generation {
+		if scanned, err = ix.scan(ctx, g); err != nil || scanned.matches(g) {
+			return g, err
+		}
+	}
+	if next, err = ix.derive(ctx, g, scanned); err != nil {
+		return nil, err
+	}
+	saved, changed := g.records.saved, next.records.changed
+	changed[manifestKey] = next.encode()
+	if err := saved.Write(ctx, changed, next.records.saved == nil); err != nil {
+		return nil, fmt.Errorf("save the index: %w", err)
+	}
+	next.records = newRecords(saved)
+	if next.generation == g.generation {
+		next.shards = g.shards
+	}
+	return next, nil
+}
+
+// inMemory serves a work tree in which nothing can be written.
+func (ix *Index) inMemory(ctx context.Context) (*Graph, error) {
+	g := ix.last
+	if g == nil || g.records.saved != nil {
+		g = emptyGraph(&ix.options)
+	}
+	scanned, err := ix.scan(ctx, g)
+	if err != nil || scanned.matches(g) {
+		return g, err
+	}
+	return ix.derive(ctx, g, scanned)
+}
+
+// derive returns the graph of what was scanned, from g if that is still a sound start.
+func (ix *Index) derive(ctx context.Context, g *Graph, scanned *scan) (*Graph, error) {
+	if scanned.rebuild {
+		g = emptyGraph(&ix.options)
+	}
+	u, err := g.update(ctx, ix.work, scanned.listing)
+	if err != nil {
+		return nil, err
+	}
+	for _, known := range g.watched {
+		delete(u.watched, known.Path)
+	}
+	for _, path := range slices.Sorted(maps.Keys(u.watched)) {
+		u.next.watched = append(slices.Clip(u.next.watched), ix.work.Stamp(path, u.started))
+	}
+	return u.next, nil
+}
+
+func emptyGraph(options *Options) *Graph {
+	return newGraph(manifest{program: options.Program}, options, nil, newRecords(nil))
+}
+
+// Build derives the graph of any tree, in memory.
+func Build(ctx context.Context, tree source.Tree, files []source.Entry, options Options) (*Graph, error) {
+	return emptyGraph(&options).Revise(ctx, tree, files)
+}
+
+// Revise returns the graph of another state of the tree, deriving only what differs and saving
+// nothing. It is valid for as long as g and the tree are, and for the same goroutine.
+func (g *Graph) Revise(ctx context.Context, tree source.Tree, files []source.Entry) (*Graph, error) {
+	u, err := g.update(ctx, tree, source.Listing{Files: files})
+	if err != nil {
+		return nil, err
+	}
+	return u.next, nil
+}

@@ -1,0 +1,44 @@
+package index
+
+import (
+	"context"
+	"slices"
+
+	"github.com/ripple-graph/ripple/internal/source"
+)
+
+// A scan is the state of the work tree, seen from a graph.
+type scan struct {
+	listing source.Listing
+	// generation is that of the graph.
+	generation uint64
+	// rebuild means that nothing in the graph can be trusted.
+	rebuild bool
+}
+
+func (ix *Index) scan(ctx context.Context, g *Graph) (*scan, error) {
+	s := &scan{generation: g.generation, rebuild: g.empty() || !ix.work.Unchanged(g.watched)}
+	var err error
+	if ix.watcher != nil {
+		s.listing, err = ix.watcher.Scan(ctx, g.listing)
+	} else {
+		s.listing, err = ix.work.Scan(ctx, g.listing)
+	}
+	return s, err
+}
+
+// matches reports whether the graph is surely that of the work tree, and has nothing new to save.
+func (s *scan) matches(g *Graph) bool {
+	return !s.rebuild &&
+		slices.Equal(s.listing.Files, g.listing.Files) &&
+		!slices.ContainsFunc(g.listing.Files, func(e source.Entry) bool { return e.Racy }) &&
+		slices.Equal(s.listing.Dirs, g.listing.Dirs) &&
+		slices.Equal(s.listing.Controls, g.listing.Controls)
+}
+
+// Watch makes later calls of View skip their scan while the system reports no change, until stop
+// is called. It is for processes that live long, and must precede the first View.
+func (ix *Index) Watch() (stop func()) {
+	ix.watcher = source.NewWatcher(ix.work)
+	return ix.watcher.Close
+}

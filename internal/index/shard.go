@@ -1,0 +1,222 @@
+package index
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/ripple-graph/ripple/internal/graph"
+	"github.com/ripple-graph/ripple/internal/lang"
+	"github.com/ripple-graph/ripple/internal/pack"
+)
+
+// A shard is the part of the graph that one pass over one file gave. Edges far outnumber nodes,
+// so they stay as numbers until a query asks for them.
+type shard struct {
+	path   string
+	runner string
+	nodes  []graph.Node
+	gaps   []graph.Gap
+	// ids holds the sorted ids of the nodes and of the edges' ends.
+	ids []string
+	// styles holds the distinct edges once their ends and places are taken away.
+	styles []graph.Edge
+	links  []link
+
+	// nodeAt gives, for each id, 1 + its position in nodes, or 0.
+	nodeAt []int32
+	// The links with ids[i] at an end are touching[starts[i]:starts[i+1]].
+	starts, touching []int32
+}
+
+type link struct{ from, to, line, style int32 }
+
+// newShard puts facts into their one canonical form.
+func newShard(path string, facts *lang.Facts) *shard {
+	s := &shard{path: path, runner: facts.Runner, nodes: facts.Nodes, gaps: facts.Gaps}
+	numbers := make(map[string]int32, len(facts.Nodes))
+	for i := range s.nodes {
+		s.nodes[i].Path = cmp.Or(s.nodes[i].Path, path)
+		numbers[s.nodes[i].ID] = 0
+	}
+	for i := range facts.Edges {
+		numbers[facts.Edges[i].From], numbers[facts.Edges[i].To] = 0, 0
+	}
+	s.ids = slices.Sorted(maps.Keys(numbers))
+	for i, id := range s.ids {
+		numbers[id] = int32(i)
+	}
+	s.links = make([]link, len(facts.Edges))
+	for i, e := range facts.Edges {
+		style := graph.Edge{Type: e.Type, Confidence: e.Confidence, Rule: e.Rule, Implicit: e.Implicit}
+		n := slices.Index(s.styles, style)
+		if n < 0 {
+			n, s.styles = len(s.styles), append(s.styles, style)
+		}
+		s.links[i] = link{numbers[e.From], numbers[e.To], int32(e.Line), int32(n)}
+	}
+	slices.SortFunc(s.links, func(a, b link) int {
+		return int(cmp.Or(a.line-b.line, a.from-b.from, a.to-b.to, a.style-b.style))
+	})
+	s.links = slices.Compact(s.links)
+	slices.SortStableFunc(s.gaps, func(a, b graph.Gap) int { return cmp.Or(a.Line-b.Line, strings.Compare(a.Name, b.Name)) })
+	s.gaps = slices.Compact(s.gaps)
+	return s
+}
+
+func (s *shard) encode() []byte {
+	if len(s.ids)+len(s.gaps) == 0 && s.runner == "" {
+		return nil
+	}
+	var w pack.Writer
+	w.String(s.runner)
+	pack.WriteList(&w, s.ids, w.String)
+	pack.WriteList(&w, s.nodes, func(n graph.Node) {
+		w.Int(s.number(n.ID))
+		for _, text := range [...]string{string(n.Type), string(n.Layer), n.Name, n.Parent, n.Path, n.Signature, n.Summary} {
+			w.String(text)
+		}
+		for _, number := range [...]int{n.Line, n.Start, n.End, int(n.Traits)} {
+			w.Int(number)
+		}
+	})
+	pack.WriteList(&w, s.gaps, func(g graph.Gap) {
+		w.String(string(g.Kind))
+		w.Int(g.Line)
+		w.String(g.Name)
+		w.String(g.Reason)
+	})
+	pack.WriteList(&w, s.styles, func(e graph.Edge) {
+		w.String(string(e.Type))
+		w.String(string(e.Confidence))
+		w.String(e.Rule)
+		w.Bool(e.Implicit)
+	})
+	pack.WriteList(&w, s.links, func(l link) {
+		for _, number := range [...]int32{l.from, l.to, l.line, l.style} {
+			w.Int(int(number))
+		}
+	})
+	return w.Record()
+}
+
+// decodeShard trusts the numbers in the record, which has passed its checksum.
+func decodeShard(path string, record []byte) *shard {
+	r := pack.NewReader(record)
+	s := &shard{path: path, runner: r.String(), ids: pack.ReadList(r, r.String)}
+	s.nodeAt = make([]int32, len(s.ids))
+	s.nodes = make([]graph.Node, r.Len())
+	for i := range s.nodes {
+		number := r.Int()
+		s.nodes[i] = graph.Node{
+			ID: s.ids[number], Type: graph.NodeType(r.String()), Layer: graph.Layer(r.String()),
+			Name: r.String(), Parent: r.String(), Path: r.String(), Signature: r.String(), Summary: r.String(),
+			Line: r.Int(), Start: r.Int(), End: r.Int(), Traits: graph.Traits(r.Int()),
+		}
+		s.nodeAt[number] = cmp.Or(s.nodeAt[number], int32(i+1))
+	}
+	s.gaps = pack.ReadList(r, func() graph.Gap {
+		return graph.Gap{Kind: graph.GapKind(r.String()), Path: path, Line: r.Int(), Name: r.String(), Reason: r.String()}
+	})
+	s.styles = pack.ReadList(r, func() graph.Edge {
+		return graph.Edge{Type: graph.EdgeType(r.String()), Path: path, Confidence: graph.Confidence(r.String()), Rule: r.String(), Implicit: r.Bool()}
+	})
+	s.links = make([]link, r.Len())
+	for i := range s.links {
+		s.links[i] = link{int32(r.Int()), int32(r.Int()), int32(r.Int()), int32(r.Int())}
+	}
+	return s
+}
+
+// terms returns what the shard must be found under. An id that names the shard's file leads there by itself.
+func (s *shard) terms() []term {
+	var terms []term
+	for _, id := range s.ids {
+		if !inFile(id, s.path) {
+			terms = append(terms, idField.term(id))
+		}
+	}
+	for _, n := range s.nodes {
+		terms = append(terms, nameField.term(strings.ToLower(n.Name)))
+		if n.Parent != "" && !inFile(n.Parent, s.path) {
+			terms = append(terms, idField.term(n.Parent))
+		}
+	}
+	for _, g := range s.gaps {
+		if g.Kind == graph.Unresolved {
+			terms = append(terms, unresolvedField.term(strings.ToLower(g.Name)))
+		} else {
+			terms = append(terms, problemField.term(""))
+		}
+	}
+	return terms
+}
+
+// pathPart returns what follows the prefix of an id that starts with a path.
+func pathPart(id string) (rest string, ok bool) {
+	kind, rest, _ := strings.Cut(id, ":")
+	return rest, kind == "code" || kind == "file"
+}
+
+func inFile(id, path string) bool {
+	rest, hasPath := pathPart(id)
+	rest, ok := strings.CutPrefix(rest, path)
+	return hasPath && ok && (rest == "" || rest[0] == '#')
+}
+
+// number returns the position of an id in ids, or -1.
+func (s *shard) number(id string) int {
+	if i, ok := slices.BinarySearch(s.ids, id); ok {
+		return i
+	}
+	return -1
+}
+
+func (s *shard) node(id string) (graph.Node, bool) {
+	if i := s.number(id); i >= 0 && s.nodeAt[i] > 0 {
+		return s.nodes[s.nodeAt[i]-1], true
+	}
+	return graph.Node{}, false
+}
+
+func (s *shard) edge(l link) graph.Edge {
+	e := s.styles[l.style]
+	e.From, e.To, e.Line = s.ids[l.from], s.ids[l.to], int(l.line)
+	return e
+}
+
+// linksAt returns the positions of the links that start or end at the id.
+func (s *shard) linksAt(id string) []int32 {
+	i := s.number(id)
+	if i < 0 || len(s.links) == 0 {
+		return nil
+	}
+	if s.starts == nil {
+		s.sortByEnd()
+	}
+	return s.touching[s.starts[i]:s.starts[i+1]]
+}
+
+// sortByEnd fills starts and touching with a counting sort.
+func (s *shard) sortByEnd() {
+	ends := func(visit func(end, position int32)) {
+		for i, l := range s.links {
+			visit(l.from, int32(i))
+			if l.to != l.from {
+				visit(l.to, int32(i))
+			}
+		}
+	}
+	next := make([]int32, len(s.ids)+2)
+	ends(func(end, _ int32) { next[end+2]++ })
+	for i := 2; i < len(next); i++ {
+		next[i] += next[i-1]
+	}
+	s.touching = make([]int32, next[len(next)-1])
+	ends(func(end, position int32) {
+		s.touching[next[end+1]] = position
+		next[end+1]++
+	})
+	s.starts = next
+}
