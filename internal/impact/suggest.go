@@ -60,3 +60,20 @@ func resembles(candidate, typed string) bool {
 	return max(len(candidate)-len(typed), len(typed)-len(candidate)) <= slips &&
 		levenshtein.ComputeDistance(candidate, typed) <= min(slips+1, (len(typed)+1)/2)
 }
+
+const maxCompletions = 200
+
+// Completions returns the qualified names that start with what was typed, sorted.
+func Completions(g *index.Graph, typed string) []string {
+	var names []string
+	for _, file := range g.Files() {
+		for _, n := range g.NodesIn(file.Path) {
+			if name := graph.Qualified(n.ID); strings.HasPrefix(name, typed) {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	names = slices.Compact(names)
+	return names[:min(len(names), maxCompletions)]
+}

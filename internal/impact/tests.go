@@ -16,7 +16,8 @@ type Test struct {
 	Command string `json:"command"`
 }
 
-// Tests returns the tests that the change can affect, nearest first.
+// Tests returns the tests that the change can affect, nearest first. It leaves their commands to
+// TestCommand, since few of many are shown.
 func (r *Reach) Tests() []Test {
 	var tests []Test
 	runners := map[string]string{}
@@ -24,7 +25,7 @@ func (r *Reach) Tests() []Test {
 	add := func(path, name string) {
 		if key := (Test{Path: path, Name: name}); !seen[key] {
 			seen[key], seen[Test{Path: path}] = true, true
-			tests = append(tests, Test{path, name, TestCommand(r.graph, path, name)})
+			tests = append(tests, key)
 		}
 	}
 	var imported []string

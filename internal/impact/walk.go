@@ -97,7 +97,7 @@ type Reach struct {
 // Walk follows the change of the roots through the graph.
 func Walk(g *index.Graph, roots []Root, options Options) *Reach {
 	w := newWalk(g, options)
-	w.start(roots)
+	w.start(roots, everyPart)
 	return w.finish()
 }
 
@@ -109,7 +109,7 @@ type walk struct {
 	seen    map[state]*Step
 	// best holds the step to report for each node; it is the root's own step for a root.
 	best map[string]*Step
-	// amend, if set, may change a step before it counts, or refuse it.
+	// amend is set for a diff. It may change a step before it counts, or refuse it.
 	amend func(*Step) bool
 }
 
@@ -127,15 +127,16 @@ func newWalk(g *index.Graph, options Options) *walk {
 }
 
 // start adds the roots and, since a whole that is itself the question stands for its parts, those too.
-func (w *walk) start(roots []Root) {
-	first := len(w.Roots)
+func (w *walk) start(roots []Root, standsFor func(whole, part graph.Node) bool) {
 	for _, root := range roots {
 		w.addRoot(&Step{Node: root.Node, Change: root.Change})
 	}
-	for i := first; i < len(w.Roots); i++ {
+	for i := 0; i < len(w.Roots); i++ {
 		whole := w.Roots[i]
 		for _, part := range w.graph.Parts(whole.Node) {
-			w.addRoot(&Step{Node: part, Change: changeOfParts(whole), Previous: whole})
+			if standsFor(whole.Node, part) {
+				w.addRoot(&Step{Node: part, Change: changeOfParts(whole), Previous: whole})
+			}
 		}
 	}
 }
@@ -219,8 +220,9 @@ func (w *walk) arrive(s *Step) {
 	case best == nil, best.Hops > 0 && s.Action.rank() < best.Action.rank():
 		w.best[s.Node.ID] = s
 	case best.Hops == 0:
-		// A part of the question is in the answer only if it names the whole and breaks with it.
-		if best.Previous != nil && !best.Change.breaks() && s.Action == Edit {
+		// What is asked about is in the answer only if it breaks too: a part that names its whole,
+		// or something that a diff has changed without mending its use.
+		if s.Action == Edit && (w.amend != nil || best.Previous != nil && !best.Change.breaks()) {
 			w.best[s.Node.ID] = s
 		}
 	case s.Action == Edit && best.Action == Edit:
@@ -273,3 +275,17 @@ func (s *Step) Chain() []*Step {
 	slices.Reverse(chain)
 	return chain
 }
+
+// Reaches returns the nearest step at which the change of some roots reaches others or their parts, or nil.
+func Reaches(g *index.Graph, from, to []Root) *Step {
+	ends := newWalk(g, Options{})
+	ends.start(to, everyPart)
+	for _, s := range Walk(g, from, Options{}).Steps {
+		if ends.best[s.Node.ID] != nil {
+			return s
+		}
+	}
+	return nil
+}
+
+func everyPart(_, _ graph.Node) bool { return true }

@@ -212,21 +212,3 @@ func (g *Graph) Lines(file string) []string {
 
 // Updated returns when the graph last changed.
 func (g *Graph) Updated() time.Time { return time.Unix(int64(g.updated), 0) }
-
-// Differing returns the sorted paths of the files that are in only one of the graphs or differ between them.
-func Differing(a, b *Graph) []string {
-	var paths []string
-	for i, file := range a.listing.Files {
-		j, inBoth := source.Find(b.listing.Files, file.Path)
-		if hash := a.states[i].hash; !inBoth || file.Version != b.listing.Files[j].Version && (hash == 0 || hash != b.states[j].hash) {
-			paths = append(paths, file.Path)
-		}
-	}
-	for _, file := range b.listing.Files {
-		if _, inBoth := source.Find(a.listing.Files, file.Path); !inBoth {
-			paths = append(paths, file.Path)
-		}
-	}
-	slices.Sort(paths)
-	return paths
-}

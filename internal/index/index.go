@@ -38,6 +38,13 @@ type Progress struct {
 	Total int    `json:"total"`
 }
 
+func (p Progress) String() string {
+	if p.Total == 0 {
+		return p.Phase
+	}
+	return fmt.Sprintf("%s %d of %d files", p.Phase, p.Done, p.Total)
+}
+
 func (o *Options) progress(phase string, total int) (step func()) {
 	var done atomic.Int64
 	return func() {

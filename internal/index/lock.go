@@ -46,13 +46,16 @@ func (ix *Index) lockPath() string { return filepath.Join(filepath.Dir(ix.Path()
 // lock waits until no other process is updating the index. The system frees the lock of one that dies.
 func (ix *Index) lock(ctx context.Context) (unlock func(), err error) {
 	file := flock.New(ix.lockPath(), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
-	locked, err := file.TryLock()
-	if err == nil && !locked {
-		ix.options.progress("waiting for another process", 1)()
-		_, err = file.TryLockContext(ctx, 10*time.Millisecond)
+	for waiting := ix.options.progress("waiting for another process", 0); ; waiting() {
+		if locked, err := file.TryLock(); err != nil {
+			return nil, fmt.Errorf("lock the index: %w", asReadOnly(err))
+		} else if locked {
+			return func() { _ = file.Unlock() }, nil
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(10 * time.Millisecond):
+		}
 	}
-	if err != nil {
-		return nil, fmt.Errorf("lock the index: %w", asReadOnly(err))
-	}
-	return func() { _ = file.Unlock() }, nil
 }

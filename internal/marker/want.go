@@ -41,8 +41,11 @@ func (c *checker) evaluate(check string) (holds bool, got string) {
 		return c.hasImpact(rest)
 	case "test":
 		target, command, _ := strings.Cut(rest, " => ")
-		tests := c.walk(target, impact.Shape).Tests()
-		return slices.ContainsFunc(tests, func(t impact.Test) bool { return t.Command == command }), fmt.Sprint(tests)
+		var commands []string
+		for _, test := range c.walk(target, impact.Shape).Tests() {
+			commands = append(commands, impact.TestCommand(c.graph, test.Path, test.Name))
+		}
+		return slices.Contains(commands, command), strings.Join(commands, "; ")
 	}
 	return c.hasEdge(check)
 }

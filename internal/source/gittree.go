@@ -30,8 +30,11 @@ func OpenGitTree(ctx context.Context, repo git.Repo, id string, filter Filter) (
 	}
 	t := &GitTree{blobs: map[string]string{}, git: repo.NewBlobReader(ctx)}
 	for _, blob := range blobs {
-		if !blob.Link && filter.keeps(blob.Path) {
-			t.blobs[blob.Path] = blob.ID
+		if blob.Link {
+			continue
+		}
+		t.blobs[blob.Path] = blob.ID
+		if filter.keeps(blob.Path) {
 			t.Files = append(t.Files, Entry{Path: blob.Path, Version: xxhash.Sum64String(blob.ID)})
 		}
 	}
@@ -83,13 +86,13 @@ func Find(entries []Entry, path string) (i int, ok bool) {
 	return slices.BinarySearchFunc(entries, path, func(e Entry, path string) int { return strings.Compare(e.Path, path) })
 }
 
-// Read implements Tree.
+// Read implements Tree. It also reads the files that the filter leaves out, such as the settings.
 func (t *GitTree) Read(path string, use func(raw *io.SectionReader) error) error {
 	id, ok := t.blobs[path]
-	if !ok && t.work != nil {
+	if _, listed := Find(t.Files, path); !ok && listed {
 		return t.work.Read(path, use)
 	} else if !ok {
-		return &UnreadableError{"it is not in this tree"}
+		return ErrMissing
 	}
 	content, err := t.git.Read(id)
 	if err != nil {

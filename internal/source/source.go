@@ -36,10 +36,13 @@ type UnreadableError struct {
 
 func (e *UnreadableError) Error() string { return e.Reason }
 
+// ErrMissing is returned for a file that the tree does not have.
+var ErrMissing error = &UnreadableError{"it does not exist"}
+
 // ErrTooLarge is returned by ReadText for a file over the limit.
 var ErrTooLarge = errors.New("the file is too large")
 
-// ReadText returns a file's text as UTF-8 with "\n" line ends and no byte order mark.
+// ReadText returns the decoded text of a file that has at most limit bytes.
 func ReadText(tree Tree, path string, limit int64) (text []byte, err error) {
 	err = tree.Read(path, func(raw *io.SectionReader) error {
 		if raw.Size() > limit {
@@ -50,9 +53,15 @@ func ReadText(tree Tree, path string, limit int64) (text []byte, err error) {
 		if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, io.EOF) { // it may just have shrunk
 			return &UnreadableError{err.Error()}
 		}
-		text, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), saved[:n])
+		text, err = Decode(saved[:n])
 		return err
 	})
+	return text, err
+}
+
+// Decode returns saved bytes as UTF-8 with "\n" line ends and no byte order mark.
+func Decode(saved []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), saved)
 	if err != nil {
 		return nil, err
 	}

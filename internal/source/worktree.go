@@ -133,6 +133,9 @@ func (w *WorkTree) Read(path string, use func(raw *io.SectionReader) error) erro
 }
 
 func unreadable(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return ErrMissing
+	}
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failure.Err
 	}

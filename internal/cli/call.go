@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ripple-graph/ripple/internal/ops"
+	"github.com/ripple-graph/ripple/internal/source"
+)
+
+// maxInput is the most bytes of arguments that are read from standard input.
+const maxInput = 64 << 20
+
+func (a *app) callCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "call TOOL [JSON]",
+		Short:   "Run any tool and print its JSON. With - for JSON, it reads standard input.",
+		GroupID: string(ops.Connect),
+		Example: indent(`ripple call query_impact '{"node_id": "users.email"}'`),
+		Args:    cobra.RangeArgs(1, 2),
+		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+			for _, op := range ops.All() {
+				if len(args) == 0 {
+					names = append(names, cobra.CompletionWithDesc(op.Name, op.Summary))
+				}
+			}
+			return names, cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			op, err := ops.Named(args[0])
+			if err != nil {
+				return err
+			}
+			arguments := []byte(strings.Join(args[1:], ""))
+			if string(arguments) == "-" {
+				if arguments, err = readInput(os.Stdin); err != nil {
+					return err
+				}
+			}
+			result, err := a.run(cmd.Context(), op, arguments)
+			if err != nil {
+				return err
+			}
+			return show(result, "json")
+		},
+	}
+}
+
+func readInput(in io.Reader) ([]byte, error) {
+	saved, err := io.ReadAll(io.LimitReader(in, maxInput+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(saved) > maxInput {
+		return nil, ops.Usagef("the input is larger than %d MiB; send it in parts", maxInput>>20)
+	}
+	return source.Decode(saved)
+}

@@ -1,0 +1,141 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/ripple-graph/ripple/internal/ops"
+)
+
+// addOp derives an operation's command, and the commands above it: "export" for "export calls".
+func (a *app) addOp(root *cobra.Command, op *ops.Op) {
+	cmd := root
+	for word := range strings.FieldsSeq(op.Command.Words) {
+		cmd = subcommand(cmd, word, op)
+	}
+	params := op.Params()
+	formats := append([]string{"text", "json"}, op.Formats...)
+	cmd.Short, cmd.Example = op.Summary, indent(op.Command.Examples)
+	cmd.Long = op.Summary + "\n"
+	for _, p := range params {
+		if p.Arg != "" {
+			cmd.Use += " " + usage(p)
+			cmd.Long += "\n" + p.Arg + " is " + p.Help + "."
+		} else if p.Flag != "" {
+			addFlag(cmd, p)
+		}
+	}
+	asJSON := cmd.Flags().Bool("json", false, "print JSON")
+	format := new("text")
+	if len(op.Formats) > 0 {
+		cmd.Flags().StringVar(format, "format", "text", "one of "+strings.Join(formats, ", "))
+		completeFlag(cmd, "format", formats)
+	}
+	cmd.ValidArgsFunction = a.completeArgs(params)
+	cmd.Args = cobra.ArbitraryArgs
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if *asJSON {
+			*format = "json"
+		}
+		if !slices.Contains(formats, *format) {
+			return ops.Usagef("--format must be one of %s", strings.Join(formats, ", "))
+		}
+		arguments, err := gather(params, cmd.Flags(), args)
+		if err != nil {
+			return err
+		}
+		result, err := a.run(cmd.Context(), op, ops.JSON(arguments))
+		if err != nil {
+			return err
+		}
+		return show(result, *format)
+	}
+}
+
+// subcommand returns the parent's command of that name, making one that only holds others if there is none.
+func subcommand(parent *cobra.Command, name string, op *ops.Op) *cobra.Command {
+	for _, cmd := range parent.Commands() {
+		if cmd.Name() == name {
+			return cmd
+		}
+	}
+	cmd := &cobra.Command{Use: name, Short: op.Summary, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+		var names []string
+		for _, sub := range cmd.Commands() {
+			names = append(names, sub.Name())
+		}
+		return ops.Usagef("%s needs one of: %s", name, strings.Join(names, ", "))
+	}}
+	if !parent.HasParent() {
+		cmd.GroupID = string(op.Command.Group)
+	}
+	parent.AddCommand(cmd)
+	return cmd
+}
+
+func usage(p ops.Param) string {
+	text := p.Arg
+	if p.Type == "array" {
+		text += "..."
+	}
+	if !p.Required {
+		return "[" + text + "]"
+	}
+	return text
+}
+
+func addFlag(cmd *cobra.Command, p ops.Param) {
+	switch flags := cmd.Flags(); {
+	case p.Type == "boolean" || p.Switch != "":
+		flags.Bool(p.Flag, false, p.Help)
+	case p.Type == "integer":
+		flags.Int(p.Flag, 0, p.Help)
+	case p.Type == "array":
+		flags.StringArray(p.Flag, nil, p.Help)
+	default:
+		flags.String(p.Flag, "", p.Help)
+		flags.Lookup(p.Flag).NoOptDefVal = p.Bare
+		completeFlag(cmd, p.Flag, p.Enum)
+	}
+}
+
+// gather returns the operation's arguments. Values stay text; the operation converts and checks them.
+func gather(params []ops.Param, flags *pflag.FlagSet, args []string) (map[string]any, error) {
+	arguments := map[string]any{}
+	for _, p := range params {
+		if p.Flag == "" || !flags.Changed(p.Flag) {
+			continue
+		}
+		switch value := flags.Lookup(p.Flag).Value; {
+		case p.Switch != "":
+			if value.String() == "true" {
+				arguments[p.Name] = p.Switch
+			}
+		case p.Type == "array":
+			arguments[p.Name] = value.(pflag.SliceValue).GetSlice()
+		case p.Bare != "" && value.String() == p.Bare && len(args) > 0:
+			// A flag whose value is optional cannot see the word after it: --diff main..HEAD.
+			arguments[p.Name], args = args[len(args)-1], args[:len(args)-1]
+		default:
+			arguments[p.Name] = value.String()
+		}
+	}
+	for _, p := range params {
+		switch {
+		case p.Arg == "":
+		case len(args) == 0 && p.Required:
+			return nil, ops.Usagef("%s is missing: %s", p.Arg, p.Help)
+		case p.Type == "array":
+			arguments[p.Name], args = args, nil
+		case len(args) > 0:
+			arguments[p.Name], args = args[0], args[1:]
+		}
+	}
+	if len(args) > 0 {
+		return nil, ops.Usagef("%q is one argument too many; put quotes around a name that has spaces", args[0])
+	}
+	return arguments, nil
+}

@@ -1,0 +1,156 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"reflect"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Decode reads YAML, or JSON, into a struct. An unknown key is an error that names its line and the known ones.
+func Decode(text []byte, into any) error {
+	var document yaml.Node
+	if err := yaml.Unmarshal(text, &document); err != nil {
+		return errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+	}
+	if len(document.Content) == 0 {
+		return nil
+	}
+	if err := check(document.Content[0], reflect.TypeOf(into).Elem(), ""); err != nil {
+		return err
+	}
+	err := document.Decode(into)
+	if mismatch, ok := errors.AsType[*yaml.TypeError](err); ok {
+		return errors.New(strings.Join(mismatch.Errors, "; "))
+	}
+	return err
+}
+
+// check compares a node with the type that it is meant for, so that errors speak of keys and not of Go.
+func check(node *yaml.Node, t reflect.Type, key string) error {
+	if node.Kind == yaml.AliasNode || node.Tag == "!!null" || reflect.PointerTo(t).Implements(reflect.TypeFor[yaml.Unmarshaler]()) {
+		return nil
+	}
+	mismatch := func(want string) error {
+		if key == "" {
+			return fmt.Errorf("line %d: expected %s", node.Line, want)
+		}
+		return fmt.Errorf("line %d: %s must be %s", node.Line, key, want)
+	}
+	switch t.Kind() {
+	case reflect.Pointer:
+		return check(node, t.Elem(), key)
+	case reflect.Slice:
+		if node.Kind != yaml.SequenceNode {
+			return mismatch("a list, such as [a, b]")
+		}
+		for _, item := range node.Content {
+			if err := check(item, t.Elem(), key); err != nil {
+				return err
+			}
+		}
+	case reflect.Struct, reflect.Map:
+		if node.Kind != yaml.MappingNode {
+			return mismatch("a mapping of keys to values")
+		}
+		return checkMapping(node, t, key)
+	case reflect.Interface:
+	default:
+		if node.Decode(reflect.New(t).Interface()) != nil {
+			return mismatch(describe(t))
+		}
+	}
+	return nil
+}
+
+func checkMapping(node *yaml.Node, t reflect.Type, key string) error {
+	for pair := node.Content; len(pair) >= 2; pair = pair[2:] {
+		name, inner := pair[0].Value, strings.TrimPrefix(key+"."+pair[0].Value, ".")
+		var valueType reflect.Type
+		var known []string
+		if t.Kind() == reflect.Map {
+			valueType = t.Elem()
+		} else {
+			for field := range t.Fields() {
+				if keyOf(field) == "" {
+					continue
+				}
+				if known = append(known, keyOf(field)); keyOf(field) == name {
+					valueType = field.Type
+				}
+			}
+		}
+		if pair[0].Tag == "!!merge" {
+			valueType, inner = t, key
+		}
+		if valueType == nil {
+			return fmt.Errorf("line %d: unknown key %q; the keys here are %s", pair[0].Line, inner, strings.Join(known, ", "))
+		}
+		if err := check(pair[1], valueType, inner); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func keyOf(field reflect.StructField) string {
+	key, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
+	return strings.TrimPrefix(key, "-")
+}
+
+func describe(t reflect.Type) string {
+	switch {
+	case t.String() == "time.Duration":
+		return "a duration, such as 90s or 1h"
+	case t.Kind() == reflect.Bool:
+		return "true or false"
+	case t.Kind() == reflect.String:
+		return "text"
+	}
+	return "a number"
+}
+
+// override sets each key from its variable: RIPPLE_INDEX_EXCLUDE for index.exclude, or one that
+// the field's env tag lists. A list is written with commas.
+func override(settings *Settings) error {
+	return overrideStruct(reflect.ValueOf(settings).Elem(), "RIPPLE")
+}
+
+func overrideStruct(v reflect.Value, prefix string) error {
+	for field, value := range v.Fields() {
+		if keyOf(field) == "" {
+			continue
+		}
+		name := prefix + "_" + strings.ToUpper(keyOf(field))
+		if value.Kind() == reflect.Struct {
+			if err := overrideStruct(value, name); err != nil {
+				return err
+			}
+			continue
+		}
+		for variable := range strings.SplitSeq(name+","+field.Tag.Get("env"), ",") {
+			if text := os.Getenv(variable); text != "" {
+				if err := set(value, text); err != nil {
+					return fmt.Errorf("%s=%s: %w", variable, text, err)
+				}
+				break
+			}
+		}
+	}
+	return nil
+}
+
+func set(value reflect.Value, text string) error {
+	switch target := value.Addr().Interface().(type) {
+	case *string:
+		*target = text
+	case *[]string:
+		*target = strings.Split(text, ",")
+	default:
+		return Decode([]byte(text), target)
+	}
+	return nil
+}

@@ -1,0 +1,151 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/ripple-graph/ripple/internal/graph"
+	"github.com/ripple-graph/ripple/internal/impact"
+	"github.com/ripple-graph/ripple/internal/index"
+	"github.com/ripple-graph/ripple/internal/project"
+	"github.com/ripple-graph/ripple/internal/term"
+)
+
+var queryContext = define(Op{
+	Name: "query_context", Toolset: "architecture", Default: true,
+	Summary: "Show what a node is, where it is, and its direct neighbours.",
+	Guidance: "Call it before you work on a node, then read the source that it points at. " +
+		"For what a change would reach beyond the neighbours, call query_impact instead.",
+	Command: Command{Words: "context", Group: Ask, Examples: `ripple context Store.GetUser
+ripple context table:users --json`},
+}, runContext)
+
+type contextIn struct {
+	NodeID string `json:"node_id" arg:"TARGET" help:"an id, a path, path:line, or a name such as Store.GetUser or users.email"`
+	Limit  *int   `json:"limit,omitempty" help:"most neighbours, 0 for all (default 25)"`
+}
+
+const defaultNeighbours = 25
+
+// A Context is a node with its surroundings.
+type Context struct {
+	ID string `json:"id"`
+	// NodeID is the id as an integer.
+	NodeID       int64          `json:"node_id"`
+	Type         graph.NodeType `json:"type"`
+	Layer        graph.Layer    `json:"layer"`
+	Name         string         `json:"name"`
+	Summary      string         `json:"summary"`
+	Signature    string         `json:"signature,omitempty"`
+	Path         string         `json:"path"`
+	Line         int            `json:"line"`
+	EndLine      int            `json:"end_line,omitempty"`
+	Status       string         `json:"status"`
+	SkillHint    string         `json:"skill_hint"`
+	Neighborhood []Neighbor     `json:"neighborhood"`
+	// Total counts the neighbours, shown or not.
+	Total int        `json:"total"`
+	Notes []struct{} `json:"notes"`
+}
+
+// A Neighbor is a node at the other end of an edge.
+type Neighbor struct {
+	ID    string         `json:"id"`
+	Type  graph.NodeType `json:"type"`
+	Layer graph.Layer    `json:"layer"`
+	Edge  graph.EdgeType `json:"edge"`
+	// Direction is "out" for an edge that ends at the neighbour, and "in" for one that starts there.
+	Direction string `json:"direction"`
+	// Path and Line are the edge's.
+	Path       string           `json:"path"`
+	Line       int              `json:"line"`
+	Confidence graph.Confidence `json:"confidence"`
+}
+
+func runContext(ctx context.Context, p *project.Project, in contextIn) (c *Context, err error) {
+	err = p.View(ctx, func(g *index.Graph) error {
+		n, err := impact.Find(g, p.Target(in.NodeID))
+		if err != nil {
+			return err
+		}
+		all := neighbors(g, n)
+		limit := defaultNeighbours
+		if in.Limit != nil {
+			limit = cmp.Or(*in.Limit, len(all))
+		}
+		c = &Context{
+			ID: n.ID, NodeID: graph.Number(n.ID), Type: n.Type, Layer: n.Layer, Name: n.Name, Summary: n.Summary,
+			Signature: n.Signature, Path: n.Path, Line: n.Line, EndLine: n.End, Status: "active",
+			Neighborhood: list(someOfEach(all, limit)), Total: len(all), Notes: []struct{}{},
+		}
+		return nil
+	})
+	return c, err
+}
+
+// neighbors lists the node's whole, its parts and the other ends of its edges, each once for each kind of edge.
+func neighbors(g *index.Graph, n graph.Node) []Neighbor {
+	var all []Neighbor
+	seen := map[Neighbor]bool{}
+	add := func(e graph.Edge) {
+		neighbor := Neighbor{ID: e.To, Edge: e.Type, Direction: "out"}
+		if e.From != n.ID {
+			neighbor.ID, neighbor.Direction = e.From, "in"
+		}
+		if other, ok := g.Node(neighbor.ID); ok && !seen[neighbor] {
+			seen[neighbor] = true
+			neighbor.Type, neighbor.Layer, neighbor.Path, neighbor.Line, neighbor.Confidence = other.Type, other.Layer, e.Path, e.Line, e.Confidence
+			all = append(all, neighbor)
+		}
+	}
+	contains := func(whole string, part graph.Node) {
+		add(graph.Edge{From: whole, Type: graph.Contains, To: part.ID, Path: part.Path, Line: part.Line, Confidence: graph.Exact})
+	}
+	if n.Type != graph.File {
+		contains(cmp.Or(n.Parent, graph.FileID(n.Path)), n)
+	}
+	for e := range g.Edges(n.ID) {
+		add(e)
+	}
+	for _, part := range g.Parts(n) {
+		contains(n.ID, part)
+	}
+	return all
+}
+
+// someOfEach cuts the list so that a hundred callers do not hide the one table that is read, and groups it by kind.
+func someOfEach(all []Neighbor, limit int) []Neighbor {
+	kind := func(n Neighbor) string { return n.Direction + string(n.Edge) }
+	counts := map[string]int{}
+	turns := map[Neighbor]int{}
+	for _, n := range all {
+		counts[kind(n)]++
+		turns[n] = counts[kind(n)]
+	}
+	slices.SortStableFunc(all, func(a, b Neighbor) int { return turns[a] - turns[b] })
+	all = all[:min(limit, len(all))]
+	slices.SortStableFunc(all, func(a, b Neighbor) int { return cmp.Compare(kind(a), kind(b)) })
+	return all
+}
+
+// Text writes the node, then its neighbours by kind of edge.
+func (c *Context) Text(out *term.Printer) {
+	out.Line("%s %s  %s", c.Type, out.Style(term.Bold, graph.Qualified(c.ID)), place(c.Path, c.Line))
+	for _, line := range []string{c.ID, c.Signature, c.Summary} {
+		if line != "" {
+			out.Line("  %s", line)
+		}
+	}
+	heading := ""
+	for _, n := range c.Neighborhood {
+		if next := relation(n.Edge, n.Direction == "out"); next != heading {
+			heading = next
+			out.Line("\n%s", out.Style(term.Bold, heading))
+		}
+		out.Line("  %s  %s", graph.Qualified(n.ID), out.Style(term.Dim, place(n.Path, n.Line)))
+	}
+	if hidden := c.Total - len(c.Neighborhood); hidden > 0 {
+		out.Line("\n… and %d more; pass --limit 0 for all.", hidden)
+	}
+}

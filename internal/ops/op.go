@@ -1,0 +1,160 @@
+// Package ops holds each operation of Ripple, once. Its command, its MCP tool and its entry in the
+// reference all derive from the [Op] and from the fields of its input.
+package ops
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/ripple-graph/ripple/internal/project"
+	"github.com/ripple-graph/ripple/internal/term"
+)
+
+// An Op is one operation.
+type Op struct {
+	// Name is the tool's name.
+	Name string
+	// Toolset is the set of tools that lists it. With none, it is callable but never listed.
+	Toolset string
+	// Default puts it in the list that a server gives when no toolset is asked for.
+	Default bool
+	// Summary is one line for people. Guidance follows it for agents, and says when to call the tool and when not to.
+	Summary, Guidance string
+	Command           Command
+	// Writes is false for an operation that changes nothing but the index.
+	Writes bool
+	// Formats lists what the result, which is then a Formatter, can be besides text and JSON.
+	Formats []string
+
+	input reflect.Type
+	run   func(ctx context.Context, p *project.Project, in any) (Result, error)
+}
+
+// A Command is how an operation is called from a shell.
+type Command struct {
+	// Words follow "ripple": "impact", "export calls". With none, only `ripple call` reaches it.
+	Words    string
+	Group    Group
+	Examples string
+}
+
+// A Group is a heading in the help.
+type Group string
+
+// The groups, in the order of Groups.
+const (
+	Ask     Group = "Ask"
+	Connect Group = "Connect"
+	Manage  Group = "Manage"
+)
+
+// Groups lists the groups as the help shows them.
+var Groups = []Group{Ask, Connect, Manage}
+
+// A Result is what an operation gives. It encodes as a JSON object.
+type Result interface {
+	// Text writes it for a person.
+	Text(out *term.Printer)
+}
+
+// A Formatter is a result that has more forms.
+type Formatter interface {
+	Format(format string, out *term.Printer)
+}
+
+// A Verdict is a result that can be a refusal. Its command then prints it, and exits with 1.
+type Verdict interface {
+	Refused() bool
+}
+
+// define completes an operation with its function. In is a struct; see [Param] for its tags.
+func define[In any, Out Result](op Op, run func(context.Context, *project.Project, In) (Out, error)) *Op {
+	op.input = reflect.TypeFor[In]()
+	op.run = func(ctx context.Context, p *project.Project, in any) (Result, error) {
+		return run(ctx, p, *in.(*In))
+	}
+	return &op
+}
+
+// Call runs the operation with its arguments as a JSON object.
+func (op *Op) Call(ctx context.Context, p *project.Project, arguments []byte) (Result, error) {
+	in, err := op.decode(arguments)
+	if err != nil {
+		return nil, err
+	}
+	result, err := op.run(ctx, p, in)
+	if err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+// Description is what an agent reads about the tool.
+func (op *Op) Description() string { return strings.TrimSpace(op.Summary + " " + op.Guidance) }
+
+// Named returns the operation with the name.
+func Named(name string) (*Op, error) {
+	all := All()
+	if i := slices.IndexFunc(all, func(op *Op) bool { return op.Name == name }); i >= 0 {
+		return all[i], nil
+	}
+	var names []string
+	for _, op := range all {
+		names = append(names, op.Name)
+	}
+	return nil, Usagef("there is no tool %q; the tools are %s", name, strings.Join(names, ", "))
+}
+
+// Listed returns the operations of the toolsets, or the default list for none. "all" is every toolset.
+func Listed(toolsets []string) ([]*Op, error) {
+	known := []string{"all"}
+	var listed []*Op
+	for _, op := range All() {
+		if op.Toolset != "" && !slices.Contains(known, op.Toolset) {
+			known = append(known, op.Toolset)
+		}
+		if len(toolsets) == 0 && op.Default || op.Toolset != "" && (slices.Contains(toolsets, op.Toolset) || slices.Contains(toolsets, "all")) {
+			listed = append(listed, op)
+		}
+	}
+	for _, toolset := range toolsets {
+		if !slices.Contains(known, toolset) {
+			return nil, Usagef("there is no toolset %q; the toolsets are %s", toolset, strings.Join(known, ", "))
+		}
+	}
+	return listed, nil
+}
+
+// JSON encodes a result on one line, with text left as it is.
+func JSON(v any) []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(v); err != nil {
+		panic(fmt.Errorf("encode %T: %w", v, err)) // results are made of plain values
+	}
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
+}
+
+// A UsageError is a call that is wrong in any project.
+type UsageError struct {
+	message string
+}
+
+func (e *UsageError) Error() string { return e.message }
+
+// Usagef returns a UsageError.
+func Usagef(format string, args ...any) error { return &UsageError{fmt.Sprintf(format, args...)} }
+
+// list returns the items, or an empty list for nil, which JSON would spell as null.
+func list[T any](items []T) []T {
+	if items == nil {
+		return []T{}
+	}
+	return items
+}

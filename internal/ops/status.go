@@ -1,0 +1,117 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/ripple-graph/ripple/internal/graph"
+	"github.com/ripple-graph/ripple/internal/index"
+	"github.com/ripple-graph/ripple/internal/project"
+	"github.com/ripple-graph/ripple/internal/term"
+)
+
+var indexOp = define(Op{
+	Name:    "index",
+	Summary: "Build or update the index. Every query does this by itself.",
+	Command: Command{Words: "index", Group: Manage, Examples: "ripple index"},
+}, runIndex)
+
+// Indexed says that the index is up to date.
+type Indexed struct {
+	Root  string `json:"root"`
+	Files int    `json:"files"`
+	// Gaps counts the files that were skipped and the places that were not understood.
+	Gaps int `json:"gaps"`
+}
+
+func runIndex(ctx context.Context, p *project.Project, _ struct{}) (done *Indexed, err error) {
+	err = p.View(ctx, func(g *index.Graph) error {
+		done = &Indexed{p.Root, len(g.Files()), len(g.Problems())}
+		return nil
+	})
+	return done, err
+}
+
+// Text writes one line, and another if there are gaps.
+func (i *Indexed) Text(out *term.Printer) {
+	out.Line("The index is up to date: %s in %s.", term.Count(i.Files, "file"), i.Root)
+	if i.Gaps > 0 {
+		out.Line("It has %s; `ripple status` says where.", term.Count(i.Gaps, "gap"))
+	}
+}
+
+var status = define(Op{
+	Name:    "status",
+	Summary: "Show what is indexed, and what could not be read.",
+	Command: Command{Words: "status", Group: Manage, Examples: "ripple status\nripple status --json"},
+}, runStatus)
+
+// A Status describes the index, once it is up to date.
+type Status struct {
+	Root       string    `json:"root"`
+	Repository string    `json:"repository,omitempty"`
+	Git        bool      `json:"git"`
+	Updated    time.Time `json:"updated"`
+	Files      int       `json:"files"`
+	// Languages counts the files that each one reads.
+	Languages map[string]int      `json:"languages"`
+	Nodes     int                 `json:"nodes"`
+	Layers    map[graph.Layer]int `json:"layers"`
+	Edges     int                 `json:"edges"`
+	// Unresolved counts the uses whose target is unknown.
+	Unresolved int         `json:"unresolved"`
+	Gaps       []graph.Gap `json:"gaps"`
+}
+
+func runStatus(ctx context.Context, p *project.Project, _ struct{}) (s *Status, err error) {
+	settings, err := p.Settings()
+	if err != nil {
+		return nil, err
+	}
+	err = p.View(ctx, func(g *index.Graph) error {
+		s = &Status{
+			Root: p.Root, Repository: settings.Repository, Git: p.Repo != nil, Updated: g.Updated(), Files: len(g.Files()),
+			Languages: map[string]int{}, Layers: map[graph.Layer]int{}, Gaps: list(g.Problems()),
+		}
+		for _, file := range g.Files() {
+			if language := g.Language(file.Path); language != nil {
+				s.Languages[language.Name]++
+			}
+			s.count(g.Contents(file.Path))
+		}
+		return nil
+	})
+	return s, err
+}
+
+func (s *Status) count(contents index.Contents) {
+	s.Nodes += len(contents.Nodes)
+	s.Edges += len(contents.Edges)
+	for _, n := range contents.Nodes {
+		s.Layers[n.Layer]++
+	}
+	for _, gap := range contents.Gaps {
+		if gap.Kind == graph.Unresolved {
+			s.Unresolved++
+		}
+	}
+}
+
+// Text writes the counts, then every gap.
+func (s *Status) Text(out *term.Printer) {
+	out.Line("%s", out.Style(term.Bold, s.Root))
+	out.Line("  updated     %s", s.Updated.Format(time.DateTime))
+	out.Line("  files       %d", s.Files)
+	for _, name := range slices.SortedFunc(maps.Keys(s.Languages), func(a, b string) int {
+		return cmp.Or(s.Languages[b]-s.Languages[a], cmp.Compare(a, b))
+	}) {
+		out.Line("    %-12s%d", name, s.Languages[name])
+	}
+	out.Line("  nodes       %d (%d requirement, %d module, %d data)", s.Nodes, s.Layers[graph.RequirementLayer], s.Layers[graph.ModuleLayer], s.Layers[graph.DataLayer])
+	out.Line("  edges       %d", s.Edges)
+	out.Line("  unresolved  %d", s.Unresolved)
+	section(out, "gaps", len(s.Gaps), len(s.Gaps), func() { printGaps(out, s.Gaps) })
+}

@@ -1,0 +1,205 @@
+// Package project finds the project that a command stands in, and joins its settings, its
+// repository and its index.
+package project
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/ripple-graph/ripple/internal/catalog"
+	"github.com/ripple-graph/ripple/internal/config"
+	"github.com/ripple-graph/ripple/internal/git"
+	"github.com/ripple-graph/ripple/internal/index"
+	"github.com/ripple-graph/ripple/internal/source"
+)
+
+// Options says where a project is and how it is used.
+type Options struct {
+	// Dir is the folder that the user stands in.
+	Dir string
+	// Root, if set, is the root itself, in place of the one that Dir is in.
+	Root string
+	// Watch is for a process that lives long; see [index.Index.Watch].
+	Watch    bool
+	Progress func(index.Progress)
+}
+
+// A Project is one work tree, or one folder outside git. It is safe for concurrent use.
+type Project struct {
+	// Root is absolute and free of links.
+	Root string
+	// Repo is nil outside git.
+	Repo    *git.Repo
+	options Options
+
+	mu sync.Mutex
+	// current is the index under the latest settings, which a long-lived process may see change.
+	current *configured
+}
+
+type configured struct {
+	*index.Index
+	work    *source.WorkTree
+	program string
+	stop    func()
+}
+
+// Open finds the project. It reads nothing of it yet. The caller must close it.
+func Open(options Options) (*Project, error) {
+	var err error
+	if options.Dir, err = resolve(options.Dir); err != nil {
+		return nil, err
+	}
+	p := &Project{Root: findRoot(options.Dir), options: options}
+	if options.Root != "" {
+		if p.Root, err = resolve(options.Root); err != nil {
+			return nil, err
+		}
+	}
+	if top, ok := git.Top(p.Root); ok && (options.Root == "" && top == p.Root || options.Root != "" && !ignoredIn(top, p.Root)) {
+		p.Repo = &git.Repo{Dir: p.Root}
+	}
+	return p, nil
+}
+
+// Settings reads the project's settings as they are now.
+func (p *Project) Settings() (config.Settings, error) {
+	return config.Load(&source.WorkTree{Root: p.Root})
+}
+
+// View calls read with the graph of the work tree as it is now, under the terms of [index.Index.View].
+func (p *Project) View(ctx context.Context, read func(*index.Graph) error) error {
+	c, err := p.configure()
+	if err != nil {
+		return err
+	}
+	return c.View(ctx, read)
+}
+
+// ErrNoGit is returned for what only a git repository can answer.
+var ErrNoGit = errors.New("this needs a git repository; run git init, or stand in one")
+
+// ViewTrees is View for trees in git's object store, given by their ids. The empty id stands for the work tree.
+func (p *Project) ViewTrees(ctx context.Context, ids []string, read func([]*index.Graph) error) error {
+	if p.Repo == nil {
+		return ErrNoGit
+	}
+	c, err := p.configure()
+	if err != nil {
+		return err
+	}
+	return c.View(ctx, func(work *index.Graph) error {
+		graphs := make([]*index.Graph, len(ids))
+		for i, id := range ids {
+			if graphs[i] = work; id == "" {
+				continue
+			}
+			tree, err := c.work.GitTree(ctx, id, work.Files())
+			if err != nil {
+				return err
+			}
+			defer tree.Close()
+			if graphs[i], err = work.Revise(ctx, tree, tree.Files); err != nil {
+				return err
+			}
+		}
+		return read(graphs)
+	})
+}
+
+// ViewRange is ViewTrees for the two sides of a range; see [git.Repo.Range].
+func (p *Project) ViewRange(ctx context.Context, revisions string, read func(base, head *index.Graph) error) error {
+	if p.Repo == nil {
+		return ErrNoGit
+	}
+	base, head, err := p.Repo.Range(ctx, revisions)
+	if err != nil {
+		return err
+	}
+	return p.ViewTrees(ctx, []string{base, head}, func(graphs []*index.Graph) error { return read(graphs[0], graphs[1]) })
+}
+
+func (p *Project) configure() (*configured, error) {
+	if err := refuseRoot(p.Root); err != nil {
+		return nil, err
+	}
+	settings, err := p.Settings()
+	if err != nil {
+		return nil, err
+	}
+	options := IndexOptions(settings)
+	options.Progress = p.options.Progress
+
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.current == nil || p.current.program != options.Program {
+		p.stopWatching()
+		work := &source.WorkTree{Root: p.Root, Repo: p.Repo, Filter: settings.Filter()}
+		p.current = &configured{Index: index.New(work, options), work: work, program: options.Program}
+		if p.options.Watch {
+			p.current.stop = p.current.Watch()
+		}
+	}
+	return p.current, nil
+}
+
+// IndexOptions returns how a graph is derived under the settings.
+func IndexOptions(settings config.Settings) index.Options {
+	return index.Options{
+		Languages:   catalog.For(settings),
+		MaxFileSize: settings.Index.MaxFileSize,
+		Program:     fmt.Sprintf("%s %q %#v %q", binary(), settings.Services, settings.Index, settings.Requirements),
+	}
+}
+
+// binary identifies the running program, so that no change to how files are read can meet an old index.
+var binary = sync.OnceValue(func() string {
+	path, _ := os.Executable()
+	info, err := os.Stat(path)
+	if err != nil {
+		return fmt.Sprint("process ", os.Getpid())
+	}
+	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+})
+
+// Target returns what the user typed, with a path that they gave from where they stand made relative to the root.
+func (p *Project) Target(typed string) string {
+	file, rest := typed, ""
+	if cut := strings.IndexAny(typed[len(filepath.VolumeName(typed)):], ":#"); cut >= 0 {
+		cut += len(filepath.VolumeName(typed))
+		file, rest = typed[:cut], typed[cut:]
+	}
+	if !strings.ContainsAny(file, `./\`) {
+		return typed
+	}
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(p.options.Dir, file)
+	}
+	file, err := filepath.EvalSymlinks(file)
+	if err != nil {
+		return typed
+	}
+	if relative, err := filepath.Rel(p.Root, file); err == nil && filepath.IsLocal(relative) {
+		return filepath.ToSlash(relative) + rest
+	}
+	return typed
+}
+
+// Close releases what the project holds.
+func (p *Project) Close() error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.stopWatching()
+	return nil
+}
+
+func (p *Project) stopWatching() {
+	if p.current != nil && p.current.stop != nil {
+		p.current.stop()
+	}
+}
