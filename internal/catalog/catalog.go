@@ -4,13 +4,15 @@ package catalog
 import (
 	"github.com/ripple-graph/ripple/internal/config"
 	"github.com/ripple-graph/ripple/internal/lang"
+	"github.com/ripple-graph/ripple/internal/lang/golang"
 )
 
 // For returns the languages, observers and linkers under a project's settings.
 // Where several languages claim a file, the first names it.
 func For(settings config.Settings) lang.Set {
 	return lang.Join(
-	// code
+		// code
+		golang.Set(),
 
 	// data
 

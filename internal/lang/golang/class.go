@@ -1,0 +1,123 @@
+package golang
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/ripple-graph/ripple/internal/graph"
+	"github.com/ripple-graph/ripple/internal/lang"
+	"github.com/ripple-graph/ripple/internal/lang/golang/load"
+	"github.com/ripple-graph/ripple/internal/lang/golang/outline"
+)
+
+// A class is a struct or an interface of the repository as a lang.Class.
+type class struct {
+	*source
+	obj types.Object
+}
+
+func (c class) ID() string               { return c.id(c.obj) }
+func (c class) Name() string             { return c.obj.Name() }
+func (c class) Line() int                { return c.line(c.obj.Pos()) }
+func (c class) Options() []lang.Arg      { return nil }
+func (c class) Decorators() []*lang.Call { return nil }
+func (c class) Nested(string) lang.Class { return nil }
+
+func (c class) Bases() (bases []lang.Base) {
+	for _, t := range embedded(c.obj.Type()) {
+		if named := load.Named(t); named != nil {
+			base := lang.Base{Symbol: c.symbol(named.Obj())}
+			if base.Symbol.ID != "" {
+				base.Class = class{c.source, named.Obj()}
+			}
+			bases = append(bases, base)
+		}
+	}
+	return bases
+}
+
+// embedded returns the types that a struct or an interface embeds.
+func embedded(t types.Type) (all []types.Type) {
+	switch t := t.Underlying().(type) {
+	case *types.Struct:
+		for f := range t.Fields() {
+			if f.Embedded() {
+				all = append(all, f.Type())
+			}
+		}
+	case *types.Interface:
+		all = slices.Collect(t.EmbeddedTypes())
+	}
+	return all
+}
+
+// Fields has an embedded field only if it has a tag; Bases has them all.
+func (c class) Fields() (fields []lang.Field) {
+	t, ok := c.obj.Type().Underlying().(*types.Struct)
+	if !ok {
+		return nil
+	}
+	for i := range t.NumFields() {
+		if f, id := t.Field(i), c.id(t.Field(i)); id != "" && (!f.Embedded() || t.Tag(i) != "") {
+			fields = append(fields, lang.Field{ID: id, Name: f.Name(), Line: c.line(f.Pos()), Tag: t.Tag(i), Type: c.describe(f.Type(), 0)})
+		}
+	}
+	return fields
+}
+
+// Returns knows a method of another file only if it returns a constant string.
+func (c class) Returns(method string) lang.Expr {
+	m, _, _ := types.LookupFieldOrMethod(c.obj.Type(), true, c.obj.Pkg(), method)
+	id := c.id(m)
+	if id == "" {
+		return nil
+	}
+	if file, d := c.Declaration(m); file == c.file {
+		if fn, ok := d.Syntax.(*ast.FuncDecl); ok && soleResult(fn.Body) != nil {
+			return expr{c.source, soleResult(fn.Body), c.ID()}
+		}
+		return nil
+	}
+	for _, e := range c.s.Lookup(returnedKey + id) {
+		// The result is checked as a constant, whose declaration then goes by the method's name.
+		f := *c.declaring(m)[0]
+		name := "returned_" + strings.ReplaceAll(graph.Qualified(id), ".", "_")
+		f.Decls = []outline.Decl{{Names: []string{name}, Text: "const " + name + " = " + string(e.Value)}}
+		if home, d := c.elsewhere(&f, name); d != nil && d.Value != nil {
+			standIn := *d
+			standIn.Qualified = graph.Qualified(id)
+			home.top = []*outline.Declaration{&standIn}
+			return expr{home, d.Value, c.ID()}
+		}
+	}
+	return nil
+}
+
+const returnedKey = "go/returned:"
+
+// exportReturned offers the results of methods such as TableName, which are constants in all but name.
+func exportReturned(out *lang.Facts, file string, syntax *ast.File) {
+	for _, decl := range syntax.Decls {
+		fn, ok := decl.(*ast.FuncDecl)
+		if !ok || fn.Recv == nil || fn.Type.Params.NumFields() > 0 || !isSpelledOut(soleResult(fn.Body)) {
+			continue
+		}
+		if results := fn.Type.Results; results.NumFields() == 1 && types.ExprString(results.List[0].Type) == "string" {
+			id := graph.CodeID(file, outline.Receiver(fn)+"."+fn.Name.Name)
+			out.Export(returnedKey+id, []byte(types.ExprString(soleResult(fn.Body))))
+		}
+	}
+}
+
+func isSpelledOut(e ast.Expr) bool {
+	switch e := e.(type) {
+	case *ast.BasicLit, *ast.Ident:
+		return true
+	case *ast.BinaryExpr:
+		return e.Op == token.ADD && isSpelledOut(e.X) && isSpelledOut(e.Y)
+	}
+	return false
+}

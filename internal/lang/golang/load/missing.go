@@ -1,0 +1,79 @@
+package load
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"sync"
+
+	"github.com/ripple-graph/ripple/internal/lang/golang/outline"
+)
+
+// standIn returns an empty package for one that is missing.
+func standIn(importPath string) *types.Package {
+	pkg := types.NewPackage(missingPrefix+importPath, outline.Import{Path: importPath}.Qualifier())
+	pkg.MarkComplete()
+	return pkg
+}
+
+// opaque holds a type for each name that is taken from a missing package. Such a type has a name and
+// nothing else, which is enough to tell that a field or a parameter is a *gin.Context.
+type opaque struct{ holders sync.Map }
+
+// holder returns a package with the key that declares just the type.
+func (o *opaque) holder(key, typeName string) *types.Package {
+	found, ok := o.holders.Load([2]string{key, typeName})
+	if !ok {
+		pkg := types.NewPackage(key, "")
+		pkg.Scope().Insert(types.NewNamed(types.NewTypeName(token.NoPos, pkg, typeName, nil), types.Typ[types.Invalid], nil).Obj())
+		found, _ = o.holders.LoadOrStore([2]string{key, typeName}, pkg)
+	}
+	return found.(*types.Package)
+}
+
+// boxName names a function that yields an empty interface whatever its argument. No source can spell it.
+const boxName = "·box"
+
+// prepare makes the most of a file whose imports may be missing, and returns what restores its syntax.
+// Missing holds their stand-ins by qualifier.
+func (c *Checked) prepare(file *ast.File, missing map[string]*types.Package) (restore func()) {
+	empty := types.NewTuple(types.NewParam(token.NoPos, nil, "", types.Universe.Lookup("any").Type()))
+	c.Pkg.Scope().Insert(types.NewFunc(token.NoPos, c.Pkg, boxName, types.NewSignatureType(nil, nil, nil, empty, empty, false)))
+	standInOf := func(expr ast.Expr) *types.Package {
+		if selector, ok := expr.(*ast.SelectorExpr); ok {
+			if qualifier, ok := selector.X.(*ast.Ident); ok {
+				return missing[qualifier.Name]
+			}
+		}
+		return nil
+	}
+	var undo []func()
+	ast.Inspect(file, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.SelectorExpr:
+			if pkg := standInOf(n); pkg != nil {
+				pkg.Scope().Insert(c.loader.opaque.holder(pkg.Path(), n.Sel.Name).Scope().Lookup(n.Sel.Name))
+			}
+		case *ast.CallExpr:
+			// A second argument keeps a call from passing for a conversion to an opaque type.
+			if args := n.Args; len(args) == 1 && standInOf(n.Fun) != nil {
+				n.Args = []ast.Expr{args[0], &ast.Ident{Name: "nil", NamePos: n.Rparen}}
+				undo = append(undo, func() { n.Args = args })
+			}
+		case *ast.TypeAssertExpr:
+			// The asserted type holds even if that of the operand is unknown, as it does in a type switch.
+			if n.Type == nil {
+				break
+			}
+			x := n.X
+			n.X = &ast.CallExpr{Fun: &ast.Ident{Name: boxName, NamePos: x.Pos()}, Lparen: x.Pos(), Args: []ast.Expr{x}, Rparen: x.End() - 1}
+			undo = append(undo, func() { n.X = x })
+		}
+		return true
+	})
+	return func() {
+		for _, step := range undo {
+			step()
+		}
+	}
+}
