@@ -1,0 +1,8 @@
+package catalog
+
+import (
+	"github.com/ripple-graph/ripple/internal/config"
+	"github.com/ripple-graph/ripple/internal/lang"
+)
+
+func models(config.Settings) lang.Set { return lang.Join() }

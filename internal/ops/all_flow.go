@@ -1,0 +1,3 @@
+package ops
+
+func flowOps() []*Op { return nil }

@@ -1,0 +1,3 @@
+package ops
+
+func gateOps() []*Op { return nil }

@@ -1,0 +1,3 @@
+package ops
+
+func intentOps() []*Op { return nil }

@@ -1,0 +1,3 @@
+package ops
+
+func traceOps() []*Op { return nil }
