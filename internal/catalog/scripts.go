@@ -3,6 +3,7 @@ package catalog
 import (
 	"github.com/ripple-graph/ripple/internal/config"
 	"github.com/ripple-graph/ripple/internal/lang"
+	"github.com/ripple-graph/ripple/internal/lang/python"
 )
 
-func scripts(config.Settings) lang.Set { return lang.Join() }
+func scripts(config.Settings) lang.Set { return lang.Join(python.Set()) }

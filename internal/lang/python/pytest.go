@@ -1,0 +1,79 @@
+package python
+
+import (
+	"path"
+	"strings"
+
+	"github.com/ripple-graph/ripple/internal/graph"
+	"github.com/ripple-graph/ripple/internal/lang"
+	"github.com/ripple-graph/ripple/internal/lang/semantic"
+	"github.com/ripple-graph/ripple/internal/lang/syntax"
+)
+
+func isTestFile(file string) bool {
+	base := path.Base(file)
+	return strings.HasSuffix(base, ".py") && strings.HasPrefix(base, "test_") || strings.HasSuffix(base, "_test.py") || base == "tests.py"
+}
+
+// isTestClass reports whether pytest collects a class, by its name or as a kind of TestCase.
+func isTestClass(class syntax.Node) bool {
+	return strings.HasPrefix(class.Field("name").Text(), "Test") || strings.Contains(class.Field("superclasses").Text(), "Test")
+}
+
+// isTest reports whether a function that is declared here is a test.
+func (l *lowering) isTest(name string) bool {
+	if !l.testFile || !strings.HasPrefix(name, "test") {
+		return false
+	}
+	owner := l.Node(l.Owner())
+	return l.Owner() == semantic.Root || owner != nil && owner.Type == graph.Class && owner.Is(graph.Test)
+}
+
+func testCommand(file, _ string, tests []string) string {
+	words := []string{"pytest"}
+	for _, test := range tests {
+		test, _, _ = strings.Cut(test, "~")
+		words = append(words, file+"::"+strings.ReplaceAll(test, ".", "::"))
+	}
+	if len(tests) == 0 {
+		words = append(words, file)
+	}
+	return lang.Command(words...)
+}
+
+// conftests returns the conftest.py files above a file, nearest first.
+func conftests(s *lang.Scope, from string) []string {
+	return lang.Memo(s, "python/conftests:"+from, func(s *lang.Scope) (files []string) {
+		for _, dir := range ancestors(path.Dir(from)) {
+			if file := path.Join(dir, "conftest.py"); file != from && s.Exists(file) {
+				files = append(files, file)
+			}
+		}
+		return files
+	})
+}
+
+// inject adds the use of a fixture by a test or another fixture.
+func (l *lowering) inject(function semantic.DeclID, name string, line int) semantic.Ref {
+	return l.Add(line, semantic.Expr{Op: semantic.Injected, Name: name, Decl: function})
+}
+
+// fixtureOptions reads what a decorator says about fixtures: a fixture's other name, that every
+// test uses it, or which ones a test uses without a parameter.
+func (l *lowering) fixtureOptions(function semantic.DeclID, decorator syntax.Node) {
+	alias := func(name string) {
+		fixture := l.Derive(semantic.Expr{Op: semantic.Literal, Decl: function})
+		l.Attach(l.Decl(function).Parent, l.Link(name, fixture))
+	}
+	kind := lastName(decorator)
+	for arg := range decorator.Field("arguments").Children() {
+		switch option, value := arg.Field("name").Text(), arg.Field("value"); {
+		case kind == "usefixtures":
+			l.inject(function, content(arg), arg.Line())
+		case kind == "fixture" && option == "name" && content(value) != "":
+			alias(content(value))
+		case kind == "fixture" && option == "autouse" && value.Kind() == "true":
+			alias(semantic.AutoProvider)
+		}
+	}
+}

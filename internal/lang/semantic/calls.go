@@ -1,0 +1,249 @@
+package semantic
+
+import "slices"
+
+// A site is a call in some module. The zero site is a call whose arguments are unknown.
+type site struct {
+	m    *module
+	call *Expr
+}
+
+func (s site) args() []Ref {
+	if s.call == nil {
+		return nil
+	}
+	return s.call.List
+}
+
+// call returns what calling a value yields.
+func (e *evaluator) call(callee *value, at site) *value {
+	if callee = e.settle(callee); callee == nil || !e.descend() {
+		return nil
+	}
+	defer e.ascend()
+	switch callee.kind {
+	case plainValue:
+		return plain
+	case outsideValue:
+		return e.outsideResult(callee, at)
+	case unionValue:
+		return each(callee, func(v *value) *value { return e.call(v, at) })
+	case classValue:
+		return e.construct(callee, at)
+	}
+	function := e.signature(callee, at)
+	if function == nil {
+		if callee.kind == instanceValue || callee.kind == bothValue {
+			return e.call(e.memberValue(callee, e.Invoke), at)
+		}
+		return nil
+	}
+	result := e.result(function.entity)
+	if at.call != nil && at.call.Is(Constructs) && function.decl().Type == 0 && !result.is(instanceValue) {
+		return declared(instanceValue, function.entity, nil)
+	}
+	if !result.isOpen() {
+		return result
+	}
+	return e.substitute(e.substitute(result, function.env), e.infer(function, function.entity, at, 0))
+}
+
+// outsideResult names the result of an outside call, and notes a class of the repository that went into it.
+func (e *evaluator) outsideResult(callee *value, at site) *value {
+	subject := callee.subject
+	if args := at.args(); subject == nil && len(args) > 0 {
+		if op := at.m.Exprs[args[0]].Op; op == Name || op == Member || op == Call {
+			subject = e.subjectOf(e.value(at.m, args[0]))
+		}
+	}
+	return outside(callee.name+"()", subject)
+}
+
+func (e *evaluator) construct(class *value, at site) *value {
+	params := e.typeParams(class.entity)
+	if len(params) == 0 || len(class.args) > 0 {
+		return class.as(instanceValue)
+	}
+	env := e.infer(e.signature(class, at), class.entity, at, 0)
+	instance := declared(instanceValue, class.entity, mapped(params, env.get))
+	instance.env = class.env
+	return instance
+}
+
+// result returns what a function yields, in terms of its type parameters.
+func (e *evaluator) result(function entity) *value {
+	d := function.decl()
+	if d.Is(Predicate) {
+		return plain
+	}
+	if d.Type != 0 {
+		return e.typeOf(function.m, d.Type)
+	}
+	return e.cached(function.m, resultSlot(function.id), func() *value {
+		v := union(e.values(function.m, d.Values)...)
+		switch {
+		case d.Is(Generator):
+			return e.container(e.Iterator, v)
+		case d.Is(Async) && e.Promise != "":
+			return e.container(e.Promise, v)
+		}
+		return v
+	})
+}
+
+// signature returns the function that a call of the value runs: of overloads, the first that fits.
+func (e *evaluator) signature(callee *value, at site) *value {
+	if callee = e.settle(callee); callee == nil || !e.descend() {
+		return nil
+	}
+	defer e.ascend()
+	switch callee.kind {
+	case functionValue:
+		return e.overload(callee, at)
+	case classValue:
+		return e.signature(e.declaredMember(callee.as(instanceValue), e.Constructors...), at)
+	case instanceValue:
+		return e.signature(e.declaredMember(callee, e.Invoke), at)
+	case moduleValue:
+		return e.signature(e.declaredMember(callee, WholeExport), at)
+	case unionValue, bothValue:
+		for _, part := range callee.args {
+			if function := e.signature(part, at); function != nil {
+				return function
+			}
+		}
+	}
+	return nil
+}
+
+func (e *evaluator) overload(first *value, at site) *value {
+	if at.call == nil || first.decl().Next == 0 {
+		return first
+	}
+	for n := first.entity; n.id != 0 && n.decl().Is(Overload); n.id = n.decl().Next {
+		candidate := *first
+		if candidate.entity = n; e.fits(&candidate, at) {
+			return &candidate
+		}
+	}
+	return first
+}
+
+func (e *evaluator) fits(function *value, at site) bool {
+	required, most := 0, 0
+	for _, id := range function.decl().Params {
+		p := &function.m.Decls[id]
+		if most++; p.Is(Rest) {
+			most += len(at.args())
+		} else if !p.Is(Optional) {
+			required++
+		}
+	}
+	for i, arg := range at.args() {
+		if at.m.Exprs[arg].Op == Spread {
+			return most > len(function.decl().Params)
+		}
+		if e.clashes(e.parameterType(function, i, at.keyword(arg)), e.value(at.m, arg)) {
+			return false
+		}
+	}
+	return required <= len(at.args()) && len(at.args()) <= most
+}
+
+func (s site) keyword(arg Ref) string {
+	if x := &s.m.Exprs[arg]; x.Op == Keyword {
+		return x.Name
+	}
+	return ""
+}
+
+// clashes reports whether a value is surely not of a type.
+func (e *evaluator) clashes(wanted, v *value) bool {
+	if wanted == nil || v == nil {
+		return false
+	}
+	literal := func(v *value) bool { return v.kind == textValue || v.kind == plainValue || v.kind == nullValue }
+	known := literal(v) || v.kind == functionValue || v.kind == instanceValue || v.kind == tupleValue
+	switch wanted.kind {
+	case unionValue:
+		return !slices.ContainsFunc(wanted.args, func(one *value) bool { return !e.clashes(one, v) }) && v.kind != nullValue
+	case nullValue:
+		return known && v.kind != nullValue
+	case textValue:
+		return known && v.kind != plainValue && v.name != wanted.name
+	case functionValue:
+		return known && e.signature(v, site{}) == nil
+	case instanceValue:
+		if v.kind == functionValue {
+			return e.signature(wanted, site{}) == nil
+		}
+		nominal := v.kind == instanceValue && v.decl().Kind == Class && wanted.decl().Kind == Class && wanted.m != e.prelude
+		return literal(v) && v.kind != nullValue || nominal && e.ancestor(v, wanted.entity) == nil
+	}
+	return false
+}
+
+// parameterType returns the type of the parameter with the keyword, or else at the position.
+func (e *evaluator) parameterType(function *value, position int, keyword string) *value {
+	for i, p := range function.all(function.decl().Params) {
+		d := p.decl()
+		if keyword != "" && d.Name != keyword || keyword == "" && i != position && !d.Is(Rest) {
+			continue
+		}
+		t := declared(variableValue, p, nil)
+		if d.Type != 0 {
+			t = e.substitute(e.typeOf(p.m, d.Type), function.env)
+		}
+		if !d.Is(Rest) {
+			return t
+		} else if t.is(tupleValue) {
+			return t.arg(position - i)
+		}
+		return e.element(t)
+	}
+	return nil
+}
+
+func (e *evaluator) parameters(function *value) *value {
+	if function == nil {
+		return nil
+	}
+	types := make([]*value, len(function.decl().Params))
+	for i := range types {
+		types[i] = e.parameterType(function, i, "")
+	}
+	return compound(tupleValue, types)
+}
+
+// expected returns the type that a call wants for one of its arguments.
+func (e *evaluator) expected(at site, arg Ref) *value {
+	callee := e.value(at.m, at.call.A)
+	if callee.is(superValue) {
+		callee = e.memberValue(callee, e.Constructors[0])
+	}
+	function := e.signature(callee, at)
+	if function == nil {
+		return nil
+	}
+	t := e.parameterType(function, slices.Index(at.args(), arg), at.keyword(arg))
+	if t.is(variableValue) && t.decl().Kind == Parameter {
+		return nil
+	} else if !t.isOpen() {
+		return t
+	}
+	generic := function.entity
+	if callee.is(classValue) {
+		generic = callee.entity
+	}
+	return e.substitute(t, e.infer(function, generic, at, arg))
+}
+
+// predicate returns the type that a call, if true, proves of its first argument.
+func (e *evaluator) predicate(at site) *value {
+	function := e.signature(e.value(at.m, at.call.A), at)
+	if function == nil || !function.decl().Is(Predicate) {
+		return nil
+	}
+	t := e.substitute(e.typeOf(function.m, function.decl().Type), function.env)
+	return e.substitute(t, e.infer(function, function.entity, at, 0))
+}

@@ -1,0 +1,84 @@
+package semantic
+
+import "github.com/ripple-graph/ripple/internal/lang"
+
+// A Dialect is all that the evaluator needs to know of a language. Submodule, Providers and Finish
+// are optional.
+type Dialect struct {
+	// Import finds the module that a specifier means in a file.
+	Import func(s *lang.Scope, from, specifier string) Target
+	// Submodule finds a module that is reached as a member of another.
+	Submodule func(s *lang.Scope, parent Target, name string) Target
+	// Starred reports whether a star import takes the name from a module that lists no public names.
+	Starred func(name string) bool
+	// StarsInScope means that star imports give names to the file itself, not only to its importers.
+	StarsInScope bool
+	// Globals means that files may declare names for all others.
+	Globals bool
+	// Default names the export for which a module without it stands itself.
+	Default string
+	// Providers lists the files, nearest first, whose providers a file's functions may ask for.
+	Providers func(s *lang.Scope, from string) []string
+	// ProviderRule names that convention.
+	ProviderRule string
+
+	// Prelude declares the built-in types through which the repository's own types pass.
+	// There, a field named _element is what a loop yields, and _awaited what await does.
+	Prelude func() *Unit
+	// Builtin returns the prelude's name for an outside name.
+	Builtin func(outside string) string
+	// Operator returns the type operator that a built-in name stands for, or "".
+	Operator func(builtin string) Operator
+	// List, Promise and Iterator name the prelude's types for a tuple's methods, for the result of
+	// an async function, if that is wrapped, and for the result of a generator.
+	List, Promise, Iterator string
+
+	// Constructors names the methods that run when a class is called.
+	Constructors []string
+	// Invoke and Subscript name the methods behind a call of an object and behind an index.
+	Invoke, Subscript string
+	// Iterate names the methods whose result a loop runs over, and Advance those that yield an item.
+	Iterate, Advance []string
+
+	// Folds reports whether a call or operator of that name may build a string, and Fold builds it.
+	Folds func(name string) bool
+	Fold  func(call *lang.Call) (lang.Text, bool)
+	// Finish adds what the language itself knows of a resolved file.
+	Finish func(s *lang.Scope, unit *Unit)
+}
+
+// A Target is where an import leads. The zero value is an import that should be in the repository
+// and is not.
+type Target struct {
+	// Path is the module's file. Folder holds its submodules, if it has any.
+	Path, Folder string
+	// Data means that the file is no code.
+	Data bool
+	// Outside is the name of a module that is not in the repository.
+	Outside string
+}
+
+// An Operator computes a type from its arguments.
+type Operator string
+
+// The type operators.
+const (
+	// AnyType says nothing of a value. SelfType is the receiver's type.
+	AnyType  Operator = "any"
+	SelfType Operator = "self"
+	UnionOf  Operator = "union"
+	TupleOf  Operator = "tuple"
+	// FirstOf is its first argument. Wrapper keeps its name but has the members of that argument.
+	FirstOf Operator = "first"
+	Wrapper Operator = "wrapper"
+	// ClassOf is the class whose instances are of the argument's type; ResultOf is what calling it yields.
+	ClassOf  Operator = "class"
+	ResultOf Operator = "result"
+	// ParametersOf is the tuple of a function's parameter types.
+	ParametersOf Operator = "parameters"
+	AwaitedOf    Operator = "awaited"
+	// MemberOf is the first argument indexed by the second.
+	MemberOf Operator = "member"
+	// Conditional matches the first argument against the second, and is the third or else the fourth.
+	Conditional Operator = "conditional"
+)

@@ -1,0 +1,297 @@
+package semantic
+
+import (
+	"slices"
+
+	"github.com/ripple-graph/ripple/internal/lang"
+)
+
+// An evaluator works out values on behalf of one file. It shares units with other evaluators and
+// no results, so where it cuts a cycle depends on nothing but that file and what it reads.
+type evaluator struct {
+	*Dialect
+	scope        *lang.Scope
+	own, prelude *module
+	modules      map[Target]*module
+	links        map[entity][]referent
+	// steps counts down the work left for the current expression.
+	depth, steps int
+	overran      bool
+}
+
+const (
+	maxDepth = 150
+	maxSteps = 50_000
+)
+
+// descend reports whether the limits allow one more level of work. If so, ascend must follow.
+func (e *evaluator) descend() bool {
+	if e.steps--; e.steps < 0 || e.depth >= maxDepth {
+		return false
+	}
+	e.depth++
+	return true
+}
+
+func (e *evaluator) ascend() { e.depth-- }
+
+// A slot is the key of a result that a module caches.
+type slot int32
+
+func valueSlot(ref Ref) slot  { return slot(3 * ref) }
+func typeSlot(ref Ref) slot   { return slot(3*ref + 1) }
+func declSlot(id DeclID) slot { return slot(3*id + 2) }
+
+// Few declarations have these results, so they stay out of a module's dense cache.
+func resultSlot(id DeclID) slot   { return slot(-3 * id) }
+func lineageSlot(id DeclID) slot  { return slot(-3*id - 1) }
+func receiverSlot(id DeclID) slot { return slot(-3*id - 2) }
+
+// unknown is cached for a nil result, and while a result is being computed.
+var unknown = new(value)
+
+// cached computes a result once. To come back to it meanwhile gives nil.
+func (e *evaluator) cached(m *module, key slot, compute func() *value) *value {
+	if v := m.recall(key); v == unknown {
+		return nil
+	} else if v != nil {
+		return v
+	}
+	if !e.descend() {
+		return nil
+	}
+	m.remember(key, unknown)
+	v := compute()
+	e.ascend()
+	if v != nil {
+		m.remember(key, v)
+	}
+	return v
+}
+
+// value returns what an expression yields.
+func (e *evaluator) value(m *module, ref Ref) *value {
+	if ref == 0 {
+		return nil
+	}
+	return e.cached(m, valueSlot(ref), func() *value { return e.evaluate(m, ref) })
+}
+
+func (e *evaluator) values(m *module, refs []Ref) []*value {
+	return mapped(refs[:min(len(refs), maxAlternatives)], func(ref Ref) *value { return e.value(m, ref) })
+}
+
+func (e *evaluator) evaluate(m *module, ref Ref) *value {
+	switch x := &m.Exprs[ref]; x.Op {
+	case Name:
+		return e.nameValue(m, ref)
+	case Member:
+		if x.B != 0 {
+			return e.value(m, x.B)
+		}
+		return e.valueOfAll(e.referents(m, ref))
+	case Module, Injected:
+		return e.valueOfAll(e.referents(m, ref))
+	case Call:
+		return e.call(e.value(m, x.A), site{m, x})
+	case Result:
+		return e.call(e.value(m, x.A), site{})
+	case Expected:
+		return e.expected(site{m, &m.Exprs[x.A]}, x.B)
+	case Index:
+		return e.indexValue(m, x)
+	case Keyword:
+		return e.value(m, x.A)
+	case Spread, Element:
+		return e.element(e.value(m, x.A))
+	case String:
+		return &value{kind: textValue, name: x.Name}
+	case Scalar:
+		if x.Name != "" {
+			return &value{kind: textValue, name: x.Name}
+		}
+		return plain
+	case ThisFile:
+		return plain
+	case Null:
+		return null
+	case Concat:
+		if slices.ContainsFunc(x.List, func(part Ref) bool { return m.Exprs[part].Op == String }) {
+			return plain
+		}
+		return computed(e.value(m, x.List[0]))
+	case Binary:
+		return computed(e.value(m, x.A))
+	case Either:
+		return union(e.values(m, x.List)...)
+	case Sequence:
+		return e.sequence(m, x)
+	case Literal:
+		return e.declValue(entity{m, x.Decl})
+	case This:
+		if x.Is(OfClass) {
+			return e.this(entity{m, x.Decl}).as(classValue)
+		}
+		return e.this(entity{m, x.Decl})
+	case Super:
+		return compound(superValue, []*value{e.this(entity{m, x.Decl})})
+	case Await:
+		return e.operate(AwaitedOf, []*value{e.value(m, x.A)})
+	case Enter:
+		return e.enter(e.value(m, x.A), x.Name)
+	case Cast:
+		if t := e.typeOf(m, x.B); t != nil {
+			return t
+		}
+		return e.value(m, x.A)
+	case Narrow, Guard, Select:
+		return e.refine(m, x)
+	default:
+		return nil
+	}
+}
+
+// computed returns the result of arithmetic on a value, which is taken to keep its type.
+func computed(operand *value) *value {
+	switch {
+	case operand.is(textValue):
+		return plain
+	case operand.is(variableValue), operand.is(nullValue):
+		return nil
+	}
+	return operand
+}
+
+// nameValue prefers what a test proved, then the annotation, then the assignment that reaches the name.
+func (e *evaluator) nameValue(m *module, ref Ref) *value {
+	x := &m.Exprs[ref]
+	if x.A != 0 && (m.Exprs[x.A].refines() || e.typeOf(m, m.Decls[x.Decl].Type) == nil) {
+		if v := e.value(m, x.A); !v.is(nullValue) && !e.isEmpty(v) {
+			return v
+		}
+	}
+	return e.valueOfAll(e.referents(m, ref))
+}
+
+// isEmpty reports whether a value is a built-in container of which no item is known.
+func (e *evaluator) isEmpty(v *value) bool {
+	return v.is(instanceValue) && v.m == e.prelude && len(v.args) > 0 && v.args[len(v.args)-1] == nil
+}
+
+// declValue returns what a declaration holds, in terms of the type parameters around it.
+func (e *evaluator) declValue(n entity) *value {
+	return e.cached(n.m, declSlot(n.id), func() *value {
+		switch d := n.decl(); d.Kind {
+		case Namespace:
+			return &value{kind: moduleValue, entity: n}
+		case Class, Interface:
+			return declared(classValue, n, nil)
+		case Object:
+			return declared(instanceValue, n, nil)
+		case Function:
+			if d.Is(Getter) {
+				return e.result(n)
+			} else if d.Is(Setter) {
+				return nil
+			}
+			return declared(functionValue, n, nil)
+		case Parameter:
+			return e.parameterValue(n)
+		case Variable:
+			if t := e.typeOf(n.m, d.Type); t != nil {
+				return t
+			}
+			return union(e.values(n.m, d.Values)...)
+		default:
+			return plain
+		}
+	})
+}
+
+func (e *evaluator) parameterValue(n entity) *value {
+	d := n.decl()
+	if d.Type != 0 {
+		return e.typeOf(n.m, d.Type)
+	}
+	function := &n.m.Decls[d.Parent]
+	if wanted := e.signature(e.value(n.m, function.Context), site{}); wanted != nil && !d.Is(Rest) {
+		if t := e.parameterType(wanted, slices.Index(function.Params, n.id), ""); t != nil {
+			return t
+		}
+	}
+	return union(append(e.values(n.m, d.Values), declared(variableValue, n, nil))...)
+}
+
+// this returns the receiver of a class's or an object's own methods.
+func (e *evaluator) this(owner entity) *value {
+	if owner.decl().Kind == Object {
+		return declared(instanceValue, owner, nil)
+	}
+	return e.cached(owner.m, receiverSlot(owner.id), func() *value {
+		params := mapped(e.typeParams(owner), func(p entity) *value { return declared(variableValue, p, nil) })
+		return receiver(owner, params)
+	}).or(owner)
+}
+
+func receiver(owner entity, args []*value) *value {
+	return &value{kind: instanceValue, entity: owner, args: args, self: true, open: true}
+}
+
+// or stands in for a receiver that the limits kept from being worked out.
+func (v *value) or(owner entity) *value {
+	if v == nil {
+		return receiver(owner, nil)
+	}
+	return v
+}
+
+// refine returns the value of a name or member after a test of it.
+func (e *evaluator) refine(m *module, x *Expr) *value {
+	before := e.value(m, x.A)
+	if x.Op == Select {
+		return e.selected(before, x.Name, e.value(m, x.B))
+	}
+	var proved *value
+	if x.Op == Narrow {
+		proved = e.typeOf(m, x.B)
+	} else {
+		proved = e.predicate(site{m, &m.Exprs[x.B]})
+	}
+	if proved == nil {
+		return before
+	}
+	return each(proved, func(wanted *value) *value {
+		fitting := each(before, func(v *value) *value {
+			if v.is(instanceValue) && wanted.is(instanceValue) && e.ancestor(v, wanted.entity) != nil {
+				return v
+			}
+			return nil
+		})
+		if fitting != nil {
+			return fitting
+		}
+		if before.is(instanceValue) && !(wanted.is(instanceValue) && e.ancestor(wanted, before.entity) != nil) {
+			return compound(bothValue, []*value{wanted, before})
+		}
+		return wanted
+	})
+}
+
+// selected keeps the alternatives whose member may equal the literal.
+func (e *evaluator) selected(before *value, member string, literal *value) *value {
+	if !before.is(unionValue) || !literal.is(textValue) {
+		return before
+	}
+	kept := each(before, func(v *value) *value {
+		for _, tag := range e.memberValue(v, member).alternatives() {
+			if !tag.is(textValue) || tag.name == literal.name {
+				return v
+			}
+		}
+		return nil
+	})
+	if kept == nil {
+		return before
+	}
+	return kept
+}

@@ -1,0 +1,297 @@
+package semantic
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ripple-graph/ripple/internal/lang"
+)
+
+// A view is an expression as observers see it.
+type view struct {
+	e   *evaluator
+	m   *module
+	ref Ref
+}
+
+const maxFollow = 16
+
+func (v view) expr() *Expr { return &v.m.Exprs[v.ref] }
+
+func (v view) at(ref Ref) view { return view{v.e, v.m, ref} }
+
+// Line implements lang.Expr. Lines are absent from other files' surfaces.
+func (v view) Line() int {
+	x := v.expr()
+	for (x.Op == Member || x.Op == Call || x.Op == Index) && x.A != 0 {
+		x = &v.m.Exprs[x.A]
+	}
+	return int(x.Line)
+}
+
+// step looks through one wrapper, or from a name to the one value that it holds.
+// It also returns the variable or parameter that the expression names, if any.
+func (v view) step() (next view, named entity, ok bool) {
+	switch x := v.expr(); x.Op {
+	case Await, Enter, Cast, Narrow, Guard, Select, Keyword:
+		return v.at(x.A), entity{}, x.A != 0
+	case Name, Member, Module:
+		found := v.e.referents(v.m, v.ref)
+		if len(found) != 1 || found[0].m == nil || found[0].m == v.e.prelude {
+			break
+		}
+		n, d := found[0].entity, found[0].decl()
+		if d.Kind == Variable || d.Kind == Parameter {
+			named = n
+		}
+		if x.Op == Name && x.A != 0 {
+			return v.at(x.A), named, true
+		}
+		if d.Kind != Variable && !d.Is(Getter) {
+			break
+		}
+		values := slices.DeleteFunc(slices.Clone(d.Values), func(ref Ref) bool { return n.m.Exprs[ref].Op == Null })
+		if len(values) == 1 {
+			return view{v.e, n.m, values[0]}, named, true
+		}
+	}
+	return v, named, false
+}
+
+// source returns the expression that first yields the value.
+func (v view) source() view {
+	for range maxFollow {
+		next, _, ok := v.step()
+		if !ok {
+			break
+		}
+		v = next
+	}
+	return v
+}
+
+// Symbol implements lang.Expr.
+func (v view) Symbol() lang.Symbol {
+	for range maxFollow {
+		switch x := v.expr(); x.Op {
+		case Name, Member, Module, Literal, Super:
+			for _, r := range v.e.referents(v.m, v.ref) {
+				if symbol := r.symbol(); symbol != (lang.Symbol{}) {
+					return symbol
+				}
+			}
+		case Call, Index:
+			return lang.Symbol{}
+		}
+		next, _, ok := v.step()
+		if !ok {
+			break
+		}
+		v = next
+	}
+	if held := v.e.value(v.m, v.ref); held.is(outsideValue) {
+		return lang.Symbol{Outside: held.name}
+	} else if held.is(classValue) {
+		return lang.Symbol{ID: held.decl().ID}
+	}
+	return lang.Symbol{}
+}
+
+func (r referent) symbol() lang.Symbol {
+	if r.outside != "" || r.m == nil {
+		return lang.Symbol{Outside: r.outside}
+	}
+	return lang.Symbol{ID: r.decl().ID}
+}
+
+// Type implements lang.Expr. A class, as in response_model=list[User], gives the type that it spells.
+func (v view) Type() lang.Type {
+	held := v.e.value(v.m, v.ref)
+	if held.is(classValue) || v.expr().Op == Index && !held.is(instanceValue) {
+		held = v.e.typeOf(v.m, v.ref)
+	}
+	return v.e.describeType(held, 0)
+}
+
+func (e *evaluator) describeType(v *value, depth int) lang.Type {
+	if v = e.settle(v); v == nil || depth > maxUnifyDepth {
+		return lang.Type{}
+	}
+	describe := func(arg *value) lang.Type { return e.describeType(arg, depth+1) }
+	var t lang.Type
+	switch v.kind {
+	case outsideValue:
+		t.Outside = strings.TrimSuffix(v.name, "()")
+	case tupleValue:
+		return lang.Type{Symbol: lang.Symbol{Outside: "[]"}, Args: []lang.Type{describe(union(v.args...))}}
+	case unionValue, bothValue:
+		return describe(v.arg(0))
+	case instanceValue:
+		switch d := v.decl(); {
+		case v.m != e.prelude && d.Kind == Object && v.m.Decls[d.Parent].Kind == Alias:
+			t.ID = v.m.Decls[d.Parent].ID
+		case v.m != e.prelude:
+			t.ID = d.ID
+		case len(d.TypeParams) == 1 && e.member(v, elementField, false)[0].m != nil:
+			t.Outside = "[]"
+		default:
+			t.Outside = d.Name
+		}
+	default:
+		return t
+	}
+	if len(v.args) > 0 {
+		t.Args = mapped(v.args, describe)
+	}
+	return t
+}
+
+// Call implements lang.Expr.
+func (v view) Call() *lang.Call { return v.source().describe() }
+
+// callName returns the last name of what a call, an index or an operator calls.
+func (v view) callName() string {
+	x := v.expr()
+	switch x.Op {
+	case Index:
+		return "[]"
+	case Binary:
+		return x.Name
+	}
+	callee := &v.m.Exprs[x.A]
+	if callee.Op == Name && v.m.Decls[callee.Decl].Kind == Link {
+		for _, r := range v.e.referents(v.m, x.A) {
+			if r.outside != "" {
+				return r.outside[strings.LastIndexByte(r.outside, '.')+1:]
+			} else if r.m != nil && r.decl().Name != "" && r.decl().Name != v.e.Default {
+				return r.decl().Name
+			}
+		}
+	}
+	if callee.Op == Name || callee.Op == Member {
+		return callee.Name
+	}
+	return ""
+}
+
+// describe returns the expression itself as a call, or nil.
+func (v view) describe() *lang.Call {
+	x := v.expr()
+	call := &lang.Call{From: v.m.Decls[x.From].ID, Line: int(x.Line), Result: v}
+	switch {
+	case x.Op == Call:
+		callee := v.at(x.A)
+		call.Callee, call.Args = callee.Symbol(), v.args(x.List)
+		if held := v.e.value(v.m, x.A); held.is(outsideValue) {
+			call.Callee = lang.Symbol{Outside: held.name}
+		}
+		if member := callee.expr(); member.Op == Member {
+			call.Receiver = v.at(member.A)
+		}
+		for _, t := range v.m.Exprs[x.B].List {
+			call.TypeArgs = append(call.TypeArgs, v.e.describeType(v.e.typeOf(v.m, t), 0))
+		}
+		if x.Is(Decorates) {
+			call.Decorates = v.m.Decls[x.Decl].ID
+		}
+	case x.Op == Index && len(x.List) == 1 && v.at(x.List[0]).isKey():
+		call.Receiver, call.Args = v.at(x.A), v.args(x.List)
+	case x.Op == Binary && (x.Name != "/" || v.at(x.A).isText() || v.at(x.B).isText()):
+		call.Receiver, call.Args = v.at(x.A), v.args([]Ref{x.B})
+	default:
+		return nil
+	}
+	call.Name = v.callName()
+	return call
+}
+
+// isKey reports whether an index is a string, or a list of them, as selects columns.
+func (v view) isKey() bool {
+	if x := v.expr(); x.Op == Sequence && len(x.List) > 0 {
+		return v.at(x.List[0]).isText()
+	}
+	return v.isText()
+}
+
+func (v view) isText() bool {
+	if v.source().expr().Op == Scalar {
+		return false
+	}
+	_, ok := v.Text()
+	return ok
+}
+
+func (v view) args(refs []Ref) []lang.Arg {
+	return mapped(refs, func(ref Ref) lang.Arg {
+		if x := &v.m.Exprs[ref]; x.Op == Keyword {
+			return lang.Arg{Name: x.Name, Expr: v.at(x.A)}
+		}
+		return lang.Arg{Expr: v.at(ref)}
+	})
+}
+
+// Items implements lang.Expr.
+func (v view) Items() []lang.Arg {
+	v = v.source()
+	x := v.expr()
+	if x.Op == Sequence {
+		return v.args(x.List)
+	}
+	if x.Op != Literal {
+		return nil
+	}
+	if d := &v.m.Decls[x.Decl]; d.Kind == Function && len(d.Values) == 1 {
+		return v.args(d.Values)
+	}
+	var items []lang.Arg
+	for _, id := range v.m.inOrder(x.Decl) {
+		if d := &v.m.Decls[id]; d.Kind == Variable && len(d.Values) > 0 {
+			items = append(items, lang.Arg{Name: d.Name, Expr: v.at(d.Values[0])})
+		} else if d.Kind == Function && d.Self != 0 {
+			items = append(items, lang.Arg{Name: d.Name, Expr: v.at(d.Self)})
+		}
+	}
+	return items
+}
+
+// Origin implements lang.Expr. The result of a function that returns one variable is that variable.
+func (v view) Origin() string {
+	var first entity
+	for range maxFollow {
+		next, named, ok := v.step()
+		if named.m != nil {
+			first = named
+		}
+		if x := v.expr(); !ok && x.Op == Call {
+			if x.Decl != 0 && !x.Is(Decorates) {
+				first = entity{v.m, x.Decl}
+			}
+			next, ok = v.returned()
+		}
+		if !ok {
+			break
+		}
+		v = next
+	}
+	if first.m == nil {
+		return ""
+	}
+	d, holder := first.decl(), first.m.Decls[first.m.nodeAround(first.id)].ID
+	if function := &first.m.Decls[d.Parent]; d.Kind == Parameter && function.ID != "" {
+		return lang.ParamOrigin(function.ID, slices.Index(function.Params, first.id))
+	} else if d.ID != "" {
+		return d.ID
+	}
+	return holder + "/" + d.Name
+}
+
+// returned gives the variable that the called function always returns, unless it is a parameter.
+func (v view) returned() (view, bool) {
+	function := v.e.value(v.m, v.expr().A)
+	if !function.is(functionValue) || len(function.decl().Values) != 1 {
+		return v, false
+	}
+	result := view{v.e, function.m, function.decl().Values[0]}
+	_, named, _ := result.step()
+	return result, named.m != nil && named.decl().Kind == Variable
+}

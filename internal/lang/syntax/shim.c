@@ -1,0 +1,89 @@
+#include "shim.h"
+
+#include <stddef.h>
+
+typedef struct TSParser TSParser;
+typedef struct { uint32_t row, column; } TSPoint;
+typedef struct { uint32_t context[4]; const void *id; const TSTree *tree; } TSNode;
+typedef struct { const void *tree, *id; uint32_t context[3]; } TSTreeCursor;
+
+void ts_set_allocator(void *(*)(size_t), void *(*)(size_t, size_t), void *(*)(void *, size_t), void (*)(void *));
+TSParser *ts_parser_new(void);
+void ts_parser_delete(TSParser *);
+bool ts_parser_set_language(TSParser *, const TSLanguage *);
+void ts_parser_set_timeout_micros(TSParser *, uint64_t);
+TSTree *ts_parser_parse_string(TSParser *, const TSTree *, const char *, uint32_t);
+TSNode ts_tree_root_node(const TSTree *);
+uint32_t ts_node_descendant_count(TSNode);
+uint16_t ts_node_symbol(TSNode);
+uint32_t ts_node_start_byte(TSNode);
+uint32_t ts_node_end_byte(TSNode);
+TSPoint ts_node_start_point(TSNode);
+TSPoint ts_node_end_point(TSNode);
+bool ts_node_has_error(TSNode);
+bool ts_node_is_missing(TSNode);
+TSTreeCursor ts_tree_cursor_new(TSNode);
+void ts_tree_cursor_delete(TSTreeCursor *);
+TSNode ts_tree_cursor_current_node(const TSTreeCursor *);
+uint16_t ts_tree_cursor_current_field_id(const TSTreeCursor *);
+bool ts_tree_cursor_goto_first_child(TSTreeCursor *);
+bool ts_tree_cursor_goto_next_sibling(TSTreeCursor *);
+bool ts_tree_cursor_goto_parent(TSTreeCursor *);
+
+enum { MAX_DEPTH = 1000 };
+
+// The Go binding sends every allocation through Go, which costs a third of the parse.
+void use_libc_allocator(void) { ts_set_allocator(NULL, NULL, NULL, NULL); }
+
+TSTree *parse(const TSLanguage *language, const char *text, uint32_t length, uint64_t micros) {
+  TSParser *parser = ts_parser_new();
+  ts_parser_set_language(parser, language);
+  ts_parser_set_timeout_micros(parser, micros);
+  TSTree *tree = ts_parser_parse_string(parser, NULL, text, length);
+  ts_parser_delete(parser);
+  return tree;
+}
+
+uint32_t count_nodes(const TSTree *tree) { return ts_node_descendant_count(ts_tree_root_node(tree)); }
+
+static record describe(TSNode node, uint16_t symbol, uint16_t field, uint32_t after) {
+  return (record){symbol, field, after, ts_node_start_byte(node), ts_node_end_byte(node),
+                  ts_node_start_point(node).row + 1, ts_node_end_point(node).row + 1};
+}
+
+outcome flatten(const TSTree *tree, const uint8_t *roles, uint16_t error_symbol, record *out, uint32_t room) {
+  TSNode root = ts_tree_root_node(tree);
+  TSTreeCursor cursor = ts_tree_cursor_new(root);
+  bool broken = ts_node_has_error(root);
+  uint32_t open[MAX_DEPTH], depth = 0;
+  outcome o = {.records = 1};
+  for (;;) {
+    TSNode node = ts_tree_cursor_current_node(&cursor);
+    uint16_t symbol = ts_node_symbol(node);
+    if (symbol > error_symbol) symbol = error_symbol;
+    if (broken && !o.error_line && (symbol == error_symbol || ts_node_is_missing(node))) {
+      o.error_line = ts_node_start_point(node).row + 1;
+    }
+    if (roles[symbol] == COMMENT) {
+      out[room - ++o.comments] = describe(node, symbol, 0, 0);
+    } else if (roles[symbol] != DROP) {
+      uint32_t at = o.records++;
+      out[at] = describe(node, symbol, ts_tree_cursor_current_field_id(&cursor), o.records);
+      if (depth == MAX_DEPTH) {
+        if (!o.deep_line) o.deep_line = out[at].line;
+      } else if (roles[symbol] == NAMED && ts_tree_cursor_goto_first_child(&cursor)) {
+        open[depth++] = at;
+        continue;
+      }
+    }
+    while (!ts_tree_cursor_goto_next_sibling(&cursor)) {
+      if (depth == 0) {
+        ts_tree_cursor_delete(&cursor);
+        if (broken && !o.error_line) o.error_line = 1;
+        return o;
+      }
+      ts_tree_cursor_goto_parent(&cursor);
+      out[open[--depth]].after = o.records;
+    }
+  }
+}
