@@ -1,18 +1,12 @@
 package cli
 
 import (
-	"io"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ripple-graph/ripple/internal/ops"
-	"github.com/ripple-graph/ripple/internal/source"
 )
-
-// maxInput is the most bytes of arguments that are read from standard input.
-const maxInput = 64 << 20
 
 func (a *app) callCommand() *cobra.Command {
 	return &cobra.Command{
@@ -22,7 +16,7 @@ func (a *app) callCommand() *cobra.Command {
 		Example: indent(`ripple call query_impact '{"node_id": "users.email"}'`),
 		Args:    cobra.RangeArgs(1, 2),
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
-			for _, op := range ops.All() {
+			for _, op := range ops.Tools() {
 				if len(args) == 0 {
 					names = append(names, cobra.CompletionWithDesc(op.Name, op.Summary))
 				}
@@ -36,7 +30,7 @@ func (a *app) callCommand() *cobra.Command {
 			}
 			arguments := []byte(strings.Join(args[1:], ""))
 			if string(arguments) == "-" {
-				if arguments, err = readInput(os.Stdin); err != nil {
+				if arguments, err = readInput("-"); err != nil {
 					return err
 				}
 			}
@@ -47,15 +41,4 @@ func (a *app) callCommand() *cobra.Command {
 			return show(result, "json")
 		},
 	}
-}
-
-func readInput(in io.Reader) ([]byte, error) {
-	saved, err := io.ReadAll(io.LimitReader(in, maxInput+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(saved) > maxInput {
-		return nil, ops.Usagef("the input is larger than %d MiB; send it in parts", maxInput>>20)
-	}
-	return source.Decode(saved)
 }

@@ -47,6 +47,9 @@ func (a *app) addOp(root *cobra.Command, op *ops.Op) {
 		if err != nil {
 			return err
 		}
+		if err := readFiles(params, arguments); err != nil {
+			return err
+		}
 		result, err := a.run(cmd.Context(), op, ops.JSON(arguments))
 		if err != nil {
 			return err

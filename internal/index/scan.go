@@ -40,5 +40,9 @@ func (s *scan) matches(g *Graph) bool {
 // is called. It is for processes that live long, and must precede the first View.
 func (ix *Index) Watch() (stop func()) {
 	ix.watcher = source.NewWatcher(ix.work)
-	return ix.watcher.Close
+	return func() {
+		ix.turn <- struct{}{}
+		defer func() { <-ix.turn }()
+		ix.watcher.Close()
+	}
 }

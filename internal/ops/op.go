@@ -28,6 +28,8 @@ type Op struct {
 	Command           Command
 	// Writes is false for an operation that changes nothing but the index.
 	Writes bool
+	// PeopleOnly keeps it from being a tool, because it runs commands, grants trust or writes where it is told to.
+	PeopleOnly bool
 	// Formats lists what the result, which is then a Formatter, can be besides text and JSON.
 	Formats []string
 
@@ -97,9 +99,12 @@ func (op *Op) Call(ctx context.Context, p *project.Project, arguments []byte) (R
 // Description is what an agent reads about the tool.
 func (op *Op) Description() string { return strings.TrimSpace(op.Summary + " " + op.Guidance) }
 
-// Named returns the operation with the name.
+// Tools returns the operations that an agent may call.
+func Tools() []*Op { return slices.DeleteFunc(All(), func(op *Op) bool { return op.PeopleOnly }) }
+
+// Named returns the tool with the name.
 func Named(name string) (*Op, error) {
-	all := All()
+	all := Tools()
 	if i := slices.IndexFunc(all, func(op *Op) bool { return op.Name == name }); i >= 0 {
 		return all[i], nil
 	}
@@ -114,7 +119,7 @@ func Named(name string) (*Op, error) {
 func Listed(toolsets []string) ([]*Op, error) {
 	known := []string{"all"}
 	var listed []*Op
-	for _, op := range All() {
+	for _, op := range Tools() {
 		if op.Toolset != "" && !slices.Contains(known, op.Toolset) {
 			known = append(known, op.Toolset)
 		}

@@ -20,6 +20,7 @@ import (
 //	flag:"name"        its flag, if that is not its name with dashes; "-" for none
 //	switch:"value"     its flag takes no value, is named after this one, and sets it
 //	bare:"value"       what it means when given without a value, or as true
+//	file:"true"        the command line names a file that holds the value, or - for standard input
 //
 // A field of type json.RawMessage takes any JSON, and its schema says string.
 type Param struct {
@@ -30,6 +31,7 @@ type Param struct {
 	Required bool
 
 	Arg, Flag, Switch, Bare string
+	File                    bool
 
 	field reflect.StructField
 }
@@ -41,7 +43,7 @@ func (op *Op) Params() []Param {
 		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
 		p := Param{
 			Name: name, Help: field.Tag.Get("help"), Type: schemaType(field.Type), Required: options != "omitempty",
-			Arg: field.Tag.Get("arg"), Switch: field.Tag.Get("switch"), Bare: field.Tag.Get("bare"), field: field,
+			Arg: field.Tag.Get("arg"), Switch: field.Tag.Get("switch"), Bare: field.Tag.Get("bare"), File: field.Tag.Get("file") != "", field: field,
 		}
 		if enum := field.Tag.Get("enum"); enum != "" {
 			p.Enum = strings.Split(enum, ",")

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/ripple-graph/ripple/internal/catalog"
 	"github.com/ripple-graph/ripple/internal/config"
@@ -25,7 +27,9 @@ type Options struct {
 	// Root, if set, is the root itself, in place of the one that Dir is in.
 	Root string
 	// Watch is for a process that lives long; see [index.Index.Watch].
-	Watch    bool
+	Watch bool
+	// Patience, if set, is how long a view waits for the index before it gives an [IndexingError].
+	Patience time.Duration
 	Progress func(index.Progress)
 }
 
@@ -36,6 +40,12 @@ type Project struct {
 	// Repo is nil outside git.
 	Repo    *git.Repo
 	options Options
+
+	// life ends with Close, which then waits for the background.
+	life       context.Context
+	end        func()
+	background sync.WaitGroup
+	progress   atomic.Pointer[index.Progress]
 
 	mu sync.Mutex
 	// current is the index under the latest settings, which a long-lived process may see change.
@@ -64,6 +74,8 @@ func Open(options Options) (*Project, error) {
 	if top, ok := git.Top(p.Root); ok && (options.Root == "" && top == p.Root || options.Root != "" && !ignoredIn(top, p.Root)) {
 		p.Repo = &git.Repo{Dir: p.Root}
 	}
+	p.life, p.end = context.WithCancel(context.Background())
+	p.progress.Store(&index.Progress{Phase: "scanning"})
 	return p, nil
 }
 
@@ -78,7 +90,7 @@ func (p *Project) View(ctx context.Context, read func(*index.Graph) error) error
 	if err != nil {
 		return err
 	}
-	return c.View(ctx, read)
+	return p.view(ctx, c.Index, read)
 }
 
 // ErrNoGit is returned for what only a git repository can answer.
@@ -93,7 +105,7 @@ func (p *Project) ViewTrees(ctx context.Context, ids []string, read func([]*inde
 	if err != nil {
 		return err
 	}
-	return c.View(ctx, func(work *index.Graph) error {
+	return p.view(ctx, c.Index, func(work *index.Graph) error {
 		graphs := make([]*index.Graph, len(ids))
 		for i, id := range ids {
 			if graphs[i] = work; id == "" {
@@ -133,7 +145,7 @@ func (p *Project) configure() (*configured, error) {
 		return nil, err
 	}
 	options := IndexOptions(settings)
-	options.Progress = p.options.Progress
+	options.Progress = p.report
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -192,6 +204,8 @@ func (p *Project) Target(typed string) string {
 
 // Close releases what the project holds.
 func (p *Project) Close() error {
+	p.end()
+	p.background.Wait()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.stopWatching()

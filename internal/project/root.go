@@ -36,6 +36,16 @@ func findRoot(dir string) string {
 	return dir
 }
 
+// InRepository reports whether the folder is in a project's git work tree.
+func InRepository(dir string) bool {
+	dir, err := resolve(dir)
+	if err != nil {
+		return false
+	}
+	top, ok := git.Top(dir)
+	return ok && !isHome(top)
+}
+
 // ignoredIn reports whether git, in the work tree at top, would list nothing of the folder.
 func ignoredIn(top, dir string) bool {
 	if top == dir {

@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ripple-graph/ripple/internal/mcp"
+	"github.com/ripple-graph/ripple/internal/ops"
+	"github.com/ripple-graph/ripple/internal/project"
+)
+
+// patience is how long a tool's call waits for the index before it answers that it is being built.
+const patience = 5 * time.Second
+
+func (a *app) mcpCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "mcp",
+		Aliases: []string{"serve"},
+		Short:   "Serve the tools to an agent over MCP.",
+		GroupID: string(ops.Connect),
+		Example: indent("claude mcp add ripple -- ripple mcp\nripple mcp --tools all --http 127.0.0.1:7410"),
+		Args:    cobra.NoArgs,
+	}
+	toolsets := cmd.Flags().StringSlice("tools", nil, "the `toolsets` to list, or all (default: a short list)")
+	address := cmd.Flags().String("http", "", "serve streamable HTTP on this loopback `address`, in place of stdio")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return a.serve(cmd.Context(), *toolsets, *address) }
+	return cmd
+}
+
+func (a *app) serve(ctx context.Context, toolsets []string, address string) error {
+	listed, err := ops.Listed(toolsets)
+	if err != nil {
+		return err
+	}
+	p, err := project.Open(project.Options{Dir: servedDir(), Root: a.root, Watch: true, Patience: patience})
+	if err != nil {
+		return err
+	}
+	defer p.Close()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	server := mcp.New(ctx, p, listed)
+	p.Warm()
+	if address == "" {
+		return mcp.ServeStdio(ctx, server)
+	}
+	listener, err := mcp.Listen(address)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(os.Stderr, "Serving %s at http://%s/mcp\n", p.Root, listener.Addr())
+	return mcp.ServeHTTP(ctx, server, listener)
+}
+
+// servedDir prefers the work tree that the server was started in, since an agent in a linked work
+// tree is still told of the main one.
+func servedDir() string {
+	if project.InRepository(".") {
+		return "."
+	}
+	return cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), ".")
+}

@@ -1,0 +1,74 @@
+// Package mcp serves the operations to agents over the Model Context Protocol.
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/ripple-graph/ripple/internal/ops"
+	"github.com/ripple-graph/ripple/internal/project"
+)
+
+const instructions = `Ripple knows what depends on what in this repository, across requirements, code and data, and is always up to date with the files.
+Before you change a function, field, column, data file, route or requirement, call query_impact on it: it lists what must be edited, rerun or reviewed, and the tests to run.
+Before you commit, call query_impact with diff "HEAD" to find what you missed.
+Wherever a tool takes a node, give an id, a path, path:line, or a name such as Store.GetUser or users.email.`
+
+// New returns a server that lists the given operations. The other tools stay callable by name.
+// What it runs in the background ends with ctx.
+func New(ctx context.Context, p *project.Project, listed []*ops.Op) *sdk.Server {
+	options := &sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}}
+	addResources := resources(ctx, p, options)
+	server := sdk.NewServer(&sdk.Implementation{Name: "ripple", Title: "Ripple", Version: ops.ThisBuild().Version}, options)
+	addResources(server)
+	for _, op := range ops.Tools() {
+		server.AddTool(tool(op), handler(p, op))
+	}
+	server.AddReceivingMiddleware(listOnly(listed))
+	return server
+}
+
+func tool(op *ops.Op) *sdk.Tool {
+	return &sdk.Tool{
+		Name: op.Name, Description: op.Description(), InputSchema: op.Schema(),
+		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: !op.Writes, IdempotentHint: !op.Writes, OpenWorldHint: new(false)},
+	}
+}
+
+func listOnly(listed []*ops.Op) sdk.Middleware {
+	return func(next sdk.MethodHandler) sdk.MethodHandler {
+		return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+			result, err := next(ctx, method, request)
+			if list, ok := result.(*sdk.ListToolsResult); ok && err == nil {
+				list.Tools = slices.DeleteFunc(list.Tools, func(t *sdk.Tool) bool {
+					return !slices.ContainsFunc(listed, func(op *ops.Op) bool { return op.Name == t.Name })
+				})
+			}
+			return result, err
+		}
+	}
+}
+
+// handler reports a failed operation as a result, since an agent reads those and can mend its call.
+func handler(p *project.Project, op *ops.Op) sdk.ToolHandler {
+	return func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+		result, err := op.Call(ctx, p, request.Params.Arguments)
+		if busy, ok := errors.AsType[*project.IndexingError](err); ok {
+			return answer(map[string]any{"status": "indexing", "progress": busy.Progress, "message": busy.Error()}), nil
+		}
+		if err != nil {
+			return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.TextContent{Text: "Error: " + err.Error()}}}, nil
+		}
+		return answer(result), nil
+	}
+}
+
+// answer holds the whole result twice, since each client reads only one of the two.
+func answer(result any) *sdk.CallToolResult {
+	encoded := ops.JSON(result)
+	return &sdk.CallToolResult{StructuredContent: json.RawMessage(encoded), Content: []sdk.Content{&sdk.TextContent{Text: string(encoded)}}}
+}
