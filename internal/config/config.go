@@ -1,12 +1,10 @@
-// Package config reads a project's settings from .ripple/config.yaml and the environment.
+// Package config reads settings from the user's own file, .ripple/config.yaml and the environment.
 package config
 
 import (
 	"errors"
 	"fmt"
-	"regexp"
-
-	"github.com/bmatcuk/doublestar/v4"
+	"time"
 
 	"github.com/ripple-graph/ripple/internal/source"
 )
@@ -25,6 +23,17 @@ type Settings struct {
 	Services     map[string]string `yaml:"services"`
 	Index        Index             `yaml:"index"`
 	Requirements Requirements      `yaml:"requirements"`
+	// EdgeTypes holds the project's own edge types, in upper case.
+	EdgeTypes   map[string]Direction `yaml:"edge_types"`
+	Gate        Gate                 `yaml:"gate"`
+	Forbid      []Forbid             `yaml:"forbid"`
+	LLM         LLM                  `yaml:"llm"`
+	Integration Integration          `yaml:"integration"`
+	Hooks       Hooks                `yaml:"hooks"`
+	Tasks       Tasks                `yaml:"tasks"`
+
+	// Withheld lists the keys of the project's file that were ignored because it is not trusted.
+	Withheld []string `yaml:"-"`
 }
 
 // Index says which files are read.
@@ -40,47 +49,127 @@ type Requirements struct {
 	Pattern string `yaml:"pattern"`
 }
 
+// A Direction is the way that a change travels along an edge from A to B.
+type Direction string
+
+// The directions.
+const (
+	// Forward is from A to B, as along PRODUCES.
+	Forward Direction = "forward"
+	// Backward is from B to A, as along DEPENDS_ON.
+	Backward Direction = "backward"
+)
+
+// Gate says what a failed review does.
+type Gate struct {
+	Mode Mode `yaml:"mode"`
+}
+
+// A Mode is how strict the gate is.
+type Mode string
+
+// The modes.
+const (
+	Enforce Mode = "enforce"
+	Warn    Mode = "warn"
+	Off     Mode = "off"
+)
+
+// Forbid is a dependency rule: nothing that the glob From matches may use what To matches.
+type Forbid struct {
+	From   string `yaml:"from"`
+	To     string `yaml:"to"`
+	Reason string `yaml:"reason"`
+}
+
+// LLM describes an OpenAI-compatible endpoint.
+type LLM struct {
+	BaseURL string `yaml:"base_url"`
+	Model   string `yaml:"model"`
+	APIKey  string `yaml:"api_key"`
+	// Required makes a review fail if the model gives no verdict.
+	Required bool `yaml:"required"`
+	// Timeout bounds one request, which is sent again at most Retries times.
+	Timeout time.Duration `yaml:"timeout"`
+	Retries int           `yaml:"retries"`
+	// MaxDiffSize is the most bytes of a diff that are sent.
+	MaxDiffSize int `yaml:"max_diff_size"`
+}
+
+// Enabled reports whether there is a model to ask.
+func (l LLM) Enabled() bool { return l.BaseURL != "" && l.Model != "" }
+
+// Integration says where intents take effect for everyone.
+type Integration struct {
+	// Branch is empty for the repository's default branch.
+	Branch string `yaml:"branch"`
+}
+
+// Hooks bounds the hook rules.
+type Hooks struct {
+	// MaxTriggers is how often one node may fire in one chain of tasks.
+	MaxTriggers int `yaml:"max_triggers"`
+}
+
+// Tasks says how long tasks and claims last.
+type Tasks struct {
+	ClaimTimeout time.Duration `yaml:"claim_timeout"`
+	OfferTimeout time.Duration `yaml:"offer_timeout"`
+}
+
 // Default returns the settings of a project that has made none.
 func Default() Settings {
-	return Settings{Index: Index{MaxFileSize: 1 << 20}}
+	return Settings{
+		Index: Index{MaxFileSize: 1 << 20},
+		Gate:  Gate{Mode: Enforce},
+		LLM:   LLM{Timeout: time.Minute, Retries: 2, MaxDiffSize: 32 << 10},
+		Hooks: Hooks{MaxTriggers: 3},
+		Tasks: Tasks{ClaimTimeout: time.Hour, OfferTimeout: 7 * day},
+	}
 }
 
-// Load returns the defaults, overridden by the tree's file and then by the environment.
+// Load is LoadTrusting for a tree of which nothing is trusted.
 func Load(tree source.Tree) (Settings, error) {
+	return LoadTrusting(tree, func(string, []byte) bool { return false })
+}
+
+// LoadTrusting returns the defaults, overridden by the user's own file, then by the tree's file and
+// then by the environment. An endpoint in the tree's file counts only if that file is trusted.
+func LoadTrusting(tree source.Tree, trusted func(path string, text []byte) bool) (Settings, error) {
 	settings := Default()
-	text, err := source.ReadText(tree, File, MaxSize)
-	if err == nil {
-		err = Decode(text, &settings)
-	}
-	if err != nil && !errors.Is(err, source.ErrMissing) {
-		return settings, fmt.Errorf("%s: %w", File, err)
-	}
-	if err := override(&settings); err != nil {
+	path, text, err := ReadUserFile("config.yaml")
+	if err != nil {
 		return settings, err
 	}
-	if err := settings.validate(); err != nil {
-		return settings, fmt.Errorf("%s: %w", File, err)
+	if err := settings.overlay(text); err != nil {
+		return settings, fmt.Errorf("%s: %w", path, err)
 	}
-	return settings, nil
+
+	own := settings.LLM
+	if text, err = source.ReadText(tree, File, MaxSize); err == nil {
+		err = settings.overlay(text)
+	}
+	if err != nil && !errors.Is(err, source.ErrMissing) {
+		return Default(), fmt.Errorf("%s: %w", File, err)
+	}
+	switch llm := &settings.LLM; {
+	case llm.BaseURL == own.BaseURL:
+	case llm.BaseURL != "" && !trusted(File, text):
+		llm.BaseURL, llm.Model, llm.APIKey = own.BaseURL, own.Model, own.APIKey
+		settings.Withheld = append(settings.Withheld, "llm.base_url")
+	case llm.APIKey == own.APIKey:
+		llm.APIKey = "" // it is the key of another endpoint
+	}
+	return settings, settings.override()
 }
 
-func (s *Settings) validate() error {
-	for key, globs := range map[string][]string{"index.include": s.Index.Include, "index.exclude": s.Index.Exclude} {
-		for _, glob := range globs {
-			if glob == "" || !doublestar.ValidatePattern(glob) {
-				return fmt.Errorf("%s: %q is not a glob; write one such as vendor or gen/**/*.go", key, glob)
-			}
-		}
+// overlay sets the keys that a file has.
+func (s *Settings) overlay(text []byte) error {
+	if err := Decode(text, s); err != nil {
+		return err
 	}
-	if s.Index.MaxFileSize < 1 {
-		return errors.New("index.max_file_size must be a number of bytes above 0")
-	}
-	if pattern := s.Requirements.Pattern; pattern != "" {
-		if compiled, err := regexp.Compile(pattern); err != nil {
-			return fmt.Errorf("requirements.pattern: %w", err)
-		} else if compiled.MatchString("") {
-			return fmt.Errorf(`requirements.pattern: %q matches the empty text; write one such as REQ-\d+`, pattern)
-		}
+	if wrong := s.validate(); wrong != nil {
+		return fmt.Errorf("line %d: %w", Line(text, wrong.key...), wrong)
 	}
 	return nil
 }

@@ -3,14 +3,16 @@ package config
 import (
 	"errors"
 	"fmt"
-	"os"
 	"reflect"
+	"strconv"
 	"strings"
+	"time"
 
 	"go.yaml.in/yaml/v3"
 )
 
 // Decode reads YAML, or JSON, into a struct. An unknown key is an error that names its line and the known ones.
+// One mapping stands for a list of it.
 func Decode(text []byte, into any) error {
 	var document yaml.Node
 	if err := yaml.Unmarshal(text, &document); err != nil {
@@ -44,6 +46,10 @@ func check(node *yaml.Node, t reflect.Type, key string) error {
 	case reflect.Pointer:
 		return check(node, t.Elem(), key)
 	case reflect.Slice:
+		if node.Kind == yaml.MappingNode && t.Elem().Kind() == reflect.Struct {
+			only := *node
+			*node = yaml.Node{Kind: yaml.SequenceNode, Line: only.Line, Content: []*yaml.Node{&only}}
+		}
 		if node.Kind != yaml.SequenceNode {
 			return mismatch("a list, such as [a, b]")
 		}
@@ -59,6 +65,9 @@ func check(node *yaml.Node, t reflect.Type, key string) error {
 		return checkMapping(node, t, key)
 	case reflect.Interface:
 	default:
+		if t == reflect.TypeFor[time.Duration]() {
+			spellOutDays(node)
+		}
 		if node.Decode(reflect.New(t).Interface()) != nil {
 			return mismatch(describe(t))
 		}
@@ -103,8 +112,8 @@ func keyOf(field reflect.StructField) string {
 
 func describe(t reflect.Type) string {
 	switch {
-	case t.String() == "time.Duration":
-		return "a duration, such as 90s or 1h"
+	case t == reflect.TypeFor[time.Duration]():
+		return "a duration, such as 90s, 1h or 7d"
 	case t.Kind() == reflect.Bool:
 		return "true or false"
 	case t.Kind() == reflect.String:
@@ -113,44 +122,32 @@ func describe(t reflect.Type) string {
 	return "a number"
 }
 
-// override sets each key from its variable: RIPPLE_INDEX_EXCLUDE for index.exclude, or one that
-// the field's env tag lists. A list is written with commas.
-func override(settings *Settings) error {
-	return overrideStruct(reflect.ValueOf(settings).Elem(), "RIPPLE")
-}
-
-func overrideStruct(v reflect.Value, prefix string) error {
-	for field, value := range v.Fields() {
-		if keyOf(field) == "" {
-			continue
-		}
-		name := prefix + "_" + strings.ToUpper(keyOf(field))
-		if value.Kind() == reflect.Struct {
-			if err := overrideStruct(value, name); err != nil {
-				return err
-			}
-			continue
-		}
-		for variable := range strings.SplitSeq(name+","+field.Tag.Get("env"), ",") {
-			if text := os.Getenv(variable); text != "" {
-				if err := set(value, text); err != nil {
-					return fmt.Errorf("%s=%s: %w", variable, text, err)
-				}
+// Line returns the line of a value that is reached by keys and by positions in lists or, if the
+// text lacks it, of the nearest one around it.
+func Line(text []byte, path ...string) int {
+	var document yaml.Node
+	if yaml.Unmarshal(text, &document) != nil || len(document.Content) == 0 {
+		return 1
+	}
+	node := document.Content[0]
+	for _, step := range path {
+		inside := node.Content
+		for i, item := range inside {
+			if node.Kind == yaml.SequenceNode && strconv.Itoa(i) == step || node.Kind == yaml.MappingNode && i%2 == 1 && inside[i-1].Value == step {
+				node = item
 				break
 			}
 		}
 	}
-	return nil
+	return node.Line
 }
 
-func set(value reflect.Value, text string) error {
-	switch target := value.Addr().Interface().(type) {
-	case *string:
-		*target = text
-	case *[]string:
-		*target = strings.Split(text, ",")
-	default:
-		return Decode([]byte(text), target)
+const day = 24 * time.Hour
+
+// spellOutDays rewrites a duration such as 7d in hours, the largest unit that Go reads.
+func spellOutDays(node *yaml.Node) {
+	number, inDays := strings.CutSuffix(node.Value, "d")
+	if days, err := strconv.ParseFloat(number, 64); inDays && err == nil {
+		node.Value = strconv.FormatFloat(days*day.Hours(), 'f', -1, 64) + "h"
 	}
-	return nil
 }

@@ -1,0 +1,83 @@
+package project
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/ripple-graph/ripple/internal/git"
+	"github.com/ripple-graph/ripple/internal/ledger"
+	"github.com/ripple-graph/ripple/internal/ledger/sqlite"
+	"github.com/ripple-graph/ripple/internal/source"
+)
+
+// ReadLedger calls read with the project's space. It creates nothing and runs no git: a ledger
+// that was never written reads as empty.
+func (p *Project) ReadLedger(ctx context.Context, read func(*ledger.View) error) error {
+	l, err := p.OpenLedgerReadOnly()
+	if err != nil {
+		return err
+	}
+	defer l.Close()
+	return l.View(ctx, p.Space(), read)
+}
+
+// UpdateLedger is [ledger.Ledger.Update] on the project's space.
+func (p *Project) UpdateLedger(ctx context.Context, actor, message string, write func(*ledger.Tx) error) error {
+	l, err := p.OpenLedger(ctx)
+	if err != nil {
+		return err
+	}
+	defer l.Close()
+	return l.Update(ctx, p.Space(), actor, message, write)
+}
+
+// OpenLedger opens the ledger, creating it if need be. The caller must close it.
+func (p *Project) OpenLedger(ctx context.Context) (*ledger.Ledger, error) {
+	path, err := p.LedgerPath()
+	if err == nil && p.Repo == nil {
+		err = refuseRoot(p.Root)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return sqlite.Open(ctx, path, time.Now)
+}
+
+// OpenLedgerReadOnly opens the ledger and creates nothing. The caller must close it.
+func (p *Project) OpenLedgerReadOnly() (*ledger.Ledger, error) {
+	path, err := p.LedgerPath()
+	if err != nil {
+		return nil, err
+	}
+	return sqlite.OpenReadOnly(path, time.Now)
+}
+
+// LedgerPath returns the ledger's file, which need not exist. Under git's common directory it is
+// shared by the work trees and safe from git clean.
+func (p *Project) LedgerPath() (string, error) {
+	if p.Repo != nil {
+		common, err := p.Repo.CommonDir()
+		return filepath.Join(common, "ripple", "ledger.db"), err
+	}
+	ledgerPath := filepath.Join(p.Root, filepath.FromSlash(source.LocalDir), "ledger.db")
+	for path := ledgerPath; path != p.Root; path = filepath.Dir(path) {
+		if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+			return "", fmt.Errorf("%s is a link, and Ripple writes only inside the project; remove the link", path)
+		}
+	}
+	return ledgerPath, nil
+}
+
+// Space names the ledger's space for intents and tasks. A project in a folder of a repository has its own.
+func (p *Project) Space() string {
+	const space = "architecture"
+	if top, ok := git.Top(p.Root); ok && p.Repo != nil && top != p.Root && !git.IsBare(p.Root) {
+		folder, _ := filepath.Rel(top, p.Root)
+		return space + "/" + filepath.ToSlash(folder)
+	}
+	return space
+}
