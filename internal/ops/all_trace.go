@@ -1,3 +1,3 @@
 package ops
 
-func traceOps() []*Op { return nil }
+func traceOps() []*Op { return []*Op{requirements} }

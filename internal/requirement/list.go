@@ -77,6 +77,9 @@ func (p *ids) readList(file *lang.File, out *lang.Facts, read func(maxRows int) 
 
 // listed returns the requirements that the rows of a table define: an id in one of the first cells, and a text beside it.
 func (p *ids) listed(header tabular.Row, rows []tabular.Row) []entry {
+	if slices.Contains(header.Cells, "defined_at") { // Ripple's own matrix
+		return nil
+	}
 	var entries []entry
 	column := -1
 	for i, row := range rows {

@@ -20,7 +20,11 @@ type mention struct {
 	Line     int
 }
 
-const mentionTopic lang.Topic[mention] = "requirement/mention"
+const (
+	mentionTopic lang.Topic[mention] = "requirement/mention"
+
+	reasonUndefined = "no document defines this requirement"
+)
 
 func (p *ids) observeCode(file *lang.File, out *lang.Facts) {
 	var lines []string
@@ -91,7 +95,7 @@ func linkMentions(s *lang.Scope, mentions []mention) {
 		e := graph.Edge{From: m.From, Type: m.Type, To: graph.RequirementID(d.Value.ID), Line: m.Line, Confidence: graph.Exact, Rule: m.Rule}
 		switch {
 		case !ok:
-			s.Gaps = append(s.Gaps, graph.Gap{Kind: graph.Unresolved, Name: m.ID, Line: m.Line, Reason: "no document defines this requirement"})
+			s.Gaps = append(s.Gaps, graph.Gap{Kind: graph.Unresolved, Name: m.ID, Line: m.Line, Reason: reasonUndefined})
 		case m.From == "" && d.Path != s.Path:
 			s.Partial(m.Line, "%s is defined in %s too, and both count as one requirement", m.ID, d.Path)
 		case m.From != "":
