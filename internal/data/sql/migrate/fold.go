@@ -20,7 +20,7 @@ import (
 type Script struct {
 	Path string `json:"-"`
 	// Number counts the scripts of the file.
-	Number int `json:"number,omitempty"`
+	Number int `json:"-"`
 	// Holder names the declaration that holds the string.
 	Holder     string      `json:"holder,omitempty"`
 	Rank       schema.Rank `json:"rank,omitempty"`
@@ -70,6 +70,12 @@ func Fold(scripts []Script, declared []*schema.Table) *schema.Schema {
 		t.Open = t.Open || t.Named.Rank == schema.Scratch && t.Query == nil
 		today.HasDDL = today.HasDDL || t.Named.Rank <= schema.Written && !t.Open && t.Query == nil
 	}
+	for _, script := range scripts {
+		if script.Rank == schema.Applied {
+			today.Migrations = append(today.Migrations, script.Path)
+		}
+	}
+	today.Finish()
 	return today.Schema
 }
 

@@ -80,6 +80,8 @@ func RankOf(file, holder string, marked bool) schema.Rank {
 	case strings.HasPrefix(base, "R__"):
 		// Flyway runs a repeatable migration again whenever it is edited.
 		return schema.Written
+	case !marked && !inMigrations && slices.ContainsFunc(words(file), func(word string) bool { return word == "seed" || word == "seeds" }):
+		return schema.Written
 	case marked, len(number) > 0 && (len(number[0]) >= 3 || strings.Contains(base, "__") || strings.Contains(base, ".up.")):
 		return schema.Applied
 	case inMigrations && (strings.ContainsFunc(base, unicode.IsDigit) || len(version(path.Base(dir))) > 0):
@@ -92,6 +94,15 @@ func RankOf(file, holder string, marked bool) schema.Rank {
 		return schema.Applied
 	}
 	return schema.Written
+}
+
+// Among reports whether a file whose names suggest a migration is one: it has applied DDL, lies in
+// a folder of migrations, or is numbered like a neighbour that has.
+func Among(file string, migrations []string) bool {
+	dir, base := path.Split(file)
+	return slices.ContainsFunc(words(dir), namesMigration) && len(migrations) > 0 || slices.ContainsFunc(migrations, func(other string) bool {
+		return other == file || len(version(base)) > 0 && path.Dir(other) == path.Dir(file)
+	})
 }
 
 func namesMigration(word string) bool {

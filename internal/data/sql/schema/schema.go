@@ -25,6 +25,10 @@ type Schema struct {
 	Defaults map[string]bool
 	// HasDDL means that the repository creates tables, outside its tests.
 	HasDDL bool
+	// Migrations lists the files of applied DDL.
+	Migrations []string
+
+	shaped map[Origin][]*Table
 }
 
 // New returns an empty schema.

@@ -36,15 +36,6 @@ type Column struct {
 	Named Place
 }
 
-// An Object is a function, or something that is attached to a table. It has a Rule or a Routine.
-type Object struct {
-	Kind         syntax.Kind
-	Schema, Name string
-	Created      Place
-	Rule         *syntax.Rule
-	Routine      *syntax.Routine
-}
-
 // A Place is an offset in a statement.
 type Place struct {
 	Origin
@@ -58,6 +49,13 @@ type Origin struct {
 	Script, Statement int
 	Rank              Rank
 }
+
+// Same reports whether both are one statement. A temporary table has a rank of its own.
+func (o Origin) Same(other Origin) bool {
+	return o.key() == other.key() && (o.Rank == Declared) == (other.Rank == Declared)
+}
+
+func (o Origin) key() Origin { return Origin{Path: o.Path, Script: o.Script, Statement: o.Statement} }
 
 // Rank says how much a definition counts. Of several, the one of the lowest rank wins.
 type Rank uint8
@@ -108,6 +106,19 @@ func (t *Table) Successor(name string) *Column {
 		name = t.Former[name]
 	}
 	return nil
+}
+
+// PrimaryKey returns the columns of the table's primary key.
+func (t *Table) PrimaryKey() (key []*Column) {
+	for _, o := range t.Objects {
+		if o.Rule != nil && o.Rule.Primary {
+			for _, ref := range o.Rule.Expr.Refs {
+				key = append(key, t.Successor(ref.Last().Name))
+			}
+			return slices.DeleteFunc(key, func(c *Column) bool { return c == nil })
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(t.Columns), func(c *Column) bool { return !strings.Contains(c.Constraints, "primary key") })
 }
 
 // Signature returns the column's type and constraints.

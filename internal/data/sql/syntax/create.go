@@ -98,6 +98,7 @@ func (p *parser) rule(table string) Rule {
 		r.Ident = p.ident()
 	}
 	first := p.take()
+	r.Primary = first.is("primary")
 	if first.is("key") || first.is("index") || !first.is("primary") && !first.is("foreign") && p.seesAny("key", "index") {
 		r.Kind = Index
 	}
@@ -239,6 +240,6 @@ func (p *parser) attach(table Name, r Rule) Node {
 			p.skip()
 		}
 	}
-	r.End = p.lastEnd()
+	r.End, r.Statement, r.TablePos = p.lastEnd(), true, table.Pos
 	return &AlterTable{Table: table, Actions: []Action{{Verb: AddRule, Rule: r}}}
 }

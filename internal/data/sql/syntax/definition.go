@@ -58,6 +58,10 @@ type Rule struct {
 	Ident
 	End  int
 	Expr Expr
+	// Statement means that the rule is a statement of its own, which names the table at TablePos.
+	Statement bool
+	TablePos  int
+	Primary   bool
 	// Target and TargetColumns are what a foreign key refers to.
 	Target        Name
 	TargetColumns []Ident

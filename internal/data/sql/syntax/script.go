@@ -1,7 +1,10 @@
 package syntax
 
 // Parse reads a script. The statements of a DO block or of a T-SQL batch are listed like any other.
-func Parse(src string) []Statement { return newParser(src, 0).script(false) }
+func Parse(src string) []Statement { return ParseFrom(src, 0) }
+
+// ParseFrom reads a script that starts at an offset.
+func ParseFrom(src string, offset int) []Statement { return newParser(src, offset).script(false) }
 
 // ParseStatement reads the text of one Statement again. Unlike Parse, it takes semicolons in a
 // routine's body for part of it.

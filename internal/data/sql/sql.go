@@ -1,0 +1,22 @@
+// Package sql puts databases into the graph: the tables that DDL leaves, and every use of them in
+// .sql files and in strings in code.
+//
+// The first two passes export each text's DDL and leave the text as a mention. Linking folds all DDL
+// into [Today]'s schema and binds each text against it. Models join in through [Declare].
+package sql
+
+import (
+	"github.com/ripple-graph/ripple/internal/graph"
+	"github.com/ripple-graph/ripple/internal/lang"
+)
+
+// Set returns the readers of SQL.
+func Set() lang.Set {
+	return lang.Set{
+		Languages: []*lang.Language{
+			{Name: "sql", Layer: graph.DataLayer, Files: []string{"*.sql", "*.ddl", "*.pgsql", "*.psql"}, Extract: extractFile},
+		},
+		Observers: []*lang.Observer{{Text: observeText}},
+		Linkers:   []*lang.Linker{passages.Linker(link), declarations.Linker(linkDeclarations)},
+	}
+}
