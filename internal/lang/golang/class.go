@@ -81,11 +81,12 @@ func (c class) Returns(method string) lang.Expr {
 		}
 		return nil
 	}
-	for _, e := range c.s.Lookup(returnedKey + id) {
+	for _, found := range returned.Lookup(c.s, id) {
 		// The result is checked as a constant, whose declaration then goes by the method's name.
 		f := *c.declaring(m)[0]
 		name := "returned_" + strings.ReplaceAll(graph.Qualified(id), ".", "_")
-		f.Decls = []outline.Decl{{Names: []string{name}, Text: "const " + name + " = " + string(e.Value)}}
+		f.Imports = found.Value.Imports
+		f.Decls = []outline.Decl{{Names: []string{name}, Text: "const " + name + " = " + found.Value.Text}}
 		if home, d := c.elsewhere(&f, name); d != nil && d.Value != nil {
 			standIn := *d
 			standIn.Qualified = graph.Qualified(id)
@@ -96,28 +97,46 @@ func (c class) Returns(method string) lang.Expr {
 	return nil
 }
 
-const returnedKey = "go/returned:"
+// returned is keyed by the id of a method.
+const returned lang.Topic[result] = "go/returned"
+
+// A result is the source of an expression, with the imports that it names.
+type result struct {
+	Text    string
+	Imports []outline.Import
+}
 
 // exportReturned offers the results of methods such as TableName, which are constants in all but name.
 func exportReturned(out *lang.Facts, file string, syntax *ast.File) {
 	for _, decl := range syntax.Decls {
 		fn, ok := decl.(*ast.FuncDecl)
-		if !ok || fn.Recv == nil || fn.Type.Params.NumFields() > 0 || !isSpelledOut(soleResult(fn.Body)) {
+		if !ok || fn.Recv == nil || fn.Type.Params.NumFields() > 0 || fn.Type.Results.NumFields() != 1 {
 			continue
 		}
-		if results := fn.Type.Results; results.NumFields() == 1 && types.ExprString(results.List[0].Type) == "string" {
-			id := graph.CodeID(file, outline.Receiver(fn)+"."+fn.Name.Name)
-			out.Export(returnedKey+id, []byte(types.ExprString(soleResult(fn.Body))))
+		var r result
+		if value := soleResult(fn.Body); types.ExprString(fn.Type.Results.List[0].Type) == "string" && r.spells(value, syntax) {
+			r.Text = types.ExprString(value)
+			returned.Export(out, graph.CodeID(file, outline.Receiver(fn)+"."+fn.Name.Name), r)
 		}
 	}
 }
 
-func isSpelledOut(e ast.Expr) bool {
+// spells reports whether the expression may be a constant, and notes the imports that it names.
+func (r *result) spells(e ast.Expr, file *ast.File) bool {
 	switch e := e.(type) {
 	case *ast.BasicLit, *ast.Ident:
 		return true
 	case *ast.BinaryExpr:
-		return e.Op == token.ADD && isSpelledOut(e.X) && isSpelledOut(e.Y)
+		return e.Op == token.ADD && r.spells(e.X, file) && r.spells(e.Y, file)
+	case *ast.SelectorExpr:
+		for _, i := range outline.Imports(file) {
+			if qualifier, ok := e.X.(*ast.Ident); ok && qualifier.Name == i.Qualifier() {
+				if !slices.Contains(r.Imports, i) {
+					r.Imports = append(r.Imports, i)
+				}
+				return true
+			}
+		}
 	}
 	return false
 }

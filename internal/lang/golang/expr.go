@@ -125,10 +125,7 @@ func (e expr) call() *lang.Call {
 	}
 	c.Name, c.Callee = e.with(callee).named(0)
 	if name := outline.LastName(callee); name != nil {
-		c.Line = e.line(name.Pos())
-		for arg := range e.Info.Instances[name].TypeArgs.Types() {
-			c.TypeArgs = append(c.TypeArgs, e.describe(arg, 0))
-		}
+		c.Line, c.TypeArgs = e.line(name.Pos()), e.typeArgs(callee)
 	}
 	if selector, ok := ast.Unparen(callee).(*ast.SelectorExpr); ok {
 		if _, qualified := e.object(selector.X).(*types.PkgName); !qualified {
@@ -136,6 +133,29 @@ func (e expr) call() *lang.Call {
 		}
 	}
 	return c
+}
+
+// typeArgs describes those that the checker found for a callee, or else those that are written.
+func (src *source) typeArgs(callee ast.Expr) (args []lang.Type) {
+	if instance, ok := src.Info.Instances[outline.LastName(callee)]; ok {
+		for arg := range instance.TypeArgs.Types() {
+			args = append(args, src.describe(arg, 0))
+		}
+		return args
+	}
+	var written []ast.Expr
+	switch callee := callee.(type) {
+	case *ast.IndexExpr:
+		written = []ast.Expr{callee.Index}
+	case *ast.IndexListExpr:
+		written = callee.Indices
+	}
+	for _, arg := range written {
+		if src.Info.Types[arg].IsType() {
+			args = append(args, src.describe(src.typeOf(arg), 0))
+		}
+	}
+	return args
 }
 
 func (src *source) isString(e ast.Expr) bool {

@@ -27,7 +27,7 @@ func (w *walker) show(n ast.Node) {
 	case *ast.CallExpr:
 		if name := outline.LastName(n.Fun); name != nil && !w.isConversion(n) {
 			w.showCall(n, name)
-			if name.Name == "Sprintf" || name.Name == "Join" || name.Name == "String" {
+			if name.Name == "Sprintf" || name.Name == "Sprint" || name.Name == "Join" || name.Name == "String" {
 				w.strings = append(w.strings, n)
 			}
 		}

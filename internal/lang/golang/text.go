@@ -189,6 +189,12 @@ func (f *folding) call(e expr, call *ast.CallExpr) (lang.Text, bool) {
 		return f.format(e, args[0], nil), true
 	case name == "fmt.Sprintf" && len(args) > 0:
 		return f.format(e, args[0], args[1:]), true
+	case name == "fmt.Sprint" && len(args) > 0 && !slices.ContainsFunc(args, func(arg ast.Expr) bool { return !e.isString(arg) }):
+		parts := make([]lang.Text, len(args))
+		for i, arg := range args {
+			parts[i] = f.fold(e.with(arg))
+		}
+		return concat(parts), true
 	case name == "fmt.Fprintf" && len(args) > 1:
 		return f.format(e, args[1], args[2:]), true
 	case name == "strings.Join" && len(args) == 2:

@@ -60,6 +60,14 @@ func (c *Checked) prepare(file *ast.File, missing map[string]*types.Package) (re
 				n.Args = []ast.Expr{args[0], &ast.Ident{Name: "nil", NamePos: n.Rparen}}
 				undo = append(undo, func() { n.Args = args })
 			}
+		case *ast.IndexExpr:
+			if standInOf(n.X) != nil {
+				undo = append(undo, func() { c.checkSkipped(n.Index) })
+			}
+		case *ast.IndexListExpr:
+			if standInOf(n.X) != nil {
+				undo = append(undo, func() { c.checkSkipped(n.Indices...) })
+			}
 		case *ast.TypeAssertExpr:
 			// The asserted type holds even if that of the operand is unknown, as it does in a type switch.
 			if n.Type == nil {
@@ -74,6 +82,15 @@ func (c *Checked) prepare(file *ast.File, missing map[string]*types.Package) (re
 	return func() {
 		for _, step := range undo {
 			step()
+		}
+	}
+}
+
+// checkSkipped checks the type arguments of a missing generic, which the checker passes over.
+func (c *Checked) checkSkipped(args ...ast.Expr) {
+	for _, arg := range args {
+		if c.Info != nil && c.Info.Types[arg].Type == nil {
+			_ = types.CheckExpr(c.Fset, c.Pkg, arg.Pos(), arg, c.Info)
 		}
 	}
 }

@@ -49,8 +49,14 @@ func NewPackage(files []*File) *Package {
 // Clashes reports whether the file declares a name that an earlier file has taken.
 func (p *Package) Clashes(f *File) bool { return p.clashes[f] }
 
-// Exported returns the files cut down to what importers need.
-func (p *Package) Exported() []*File { return p.Reached(nil, token.IsExported) }
+// Exported returns the files cut down to what importers need, which is at least the package's name.
+func (p *Package) Exported() []*File {
+	files := p.Reached(nil, token.IsExported)
+	if files == nil && len(p.files) > 0 {
+		return []*File{{Path: p.files[0].Path, Package: p.files[0].Package}}
+	}
+	return files
+}
 
 // Reached returns the other files, cut down to the declarations that are needed to check the whole
 // files, whose texts are given, and the names for which root, if any, is true.
