@@ -89,7 +89,7 @@ type LLM struct {
 	APIKey  string `yaml:"api_key"`
 	// Required makes a review fail if the model gives no verdict.
 	Required bool `yaml:"required"`
-	// Timeout bounds one request, which is sent again at most Retries times.
+	// Timeout bounds a whole call, in which a request is sent again at most Retries times.
 	Timeout time.Duration `yaml:"timeout"`
 	Retries int           `yaml:"retries"`
 	// MaxDiffSize is the most bytes of a diff that are sent.
