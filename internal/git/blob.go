@@ -20,9 +20,9 @@ type Blob struct {
 	Link bool
 }
 
-// Blobs lists the files of a tree, without submodules.
-func (r Repo) Blobs(ctx context.Context, tree string) ([]Blob, error) {
-	out, err := r.Run(ctx, "ls-tree", "-r", "-z", tree)
+// Blobs lists the files of a tree, without submodules: all of them, or those in the given folders.
+func (r Repo) Blobs(ctx context.Context, tree string, folders ...string) ([]Blob, error) {
+	out, err := r.Run(ctx, append([]string{"ls-tree", "-r", "-z", tree, "--"}, folders...)...)
 	if err != nil {
 		return nil, err
 	}

@@ -19,7 +19,7 @@ type Filter struct {
 
 // Ripple's own folders.
 const (
-	// IntentDir is the one hidden folder that is always read.
+	// IntentDir holds the intents, which are read apart from the project's files.
 	IntentDir = ".ripple/changes"
 	// LocalDir holds what belongs to one work tree, such as the index, and is never read.
 	LocalDir = ".ripple/local"
@@ -27,7 +27,7 @@ const (
 
 // keeps reports whether a file that git lists belongs to the project.
 func (f Filter) keeps(file string) bool {
-	return !matchesAny(f.Exclude, file) && (!leftOutByDefault(file) || matchesAny(f.Include, file)) || within(file, IntentDir)
+	return !matchesAny(f.Exclude, file) && (!leftOutByDefault(file) || matchesAny(f.Include, file))
 }
 
 // adds reports whether a file belongs to the project though git does not list it.
@@ -37,7 +37,7 @@ func (f Filter) adds(file string) bool {
 
 // mayKeepIn reports whether keeps can hold for a file in the folder.
 func (f Filter) mayKeepIn(dir string) bool {
-	return !matchesAny(f.Exclude, dir) && !leftOutByDefault(dir) || within(IntentDir, dir) || within(dir, IntentDir)
+	return !matchesAny(f.Exclude, dir) && !leftOutByDefault(dir)
 }
 
 // mayAddIn reports whether adds can hold for a file in the folder. A folder that is left out by

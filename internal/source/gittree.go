@@ -22,9 +22,9 @@ type GitTree struct {
 	work *WorkTree
 }
 
-// OpenGitTree lists the tree with the given id. The caller must close it.
-func OpenGitTree(ctx context.Context, repo git.Repo, id string, filter Filter) (*GitTree, error) {
-	blobs, err := repo.Blobs(ctx, id)
+// OpenGitTree lists the tree with the given id, or only some folders of it. The caller must close it.
+func OpenGitTree(ctx context.Context, repo git.Repo, id string, filter Filter, folders ...string) (*GitTree, error) {
+	blobs, err := repo.Blobs(ctx, id, folders...)
 	if err != nil {
 		return nil, err
 	}
