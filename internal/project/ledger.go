@@ -11,6 +11,7 @@ import (
 	"github.com/ripple-graph/ripple/internal/git"
 	"github.com/ripple-graph/ripple/internal/ledger"
 	"github.com/ripple-graph/ripple/internal/ledger/sqlite"
+	"github.com/ripple-graph/ripple/internal/queue"
 	"github.com/ripple-graph/ripple/internal/source"
 )
 
@@ -33,6 +34,12 @@ func (p *Project) UpdateLedger(ctx context.Context, actor, message string, write
 	}
 	defer l.Close()
 	return l.Update(ctx, p.Space(), actor, message, write)
+}
+
+// Queue returns the task queue under the project's settings.
+func (p *Project) Queue() (queue.Queue, error) {
+	s, err := p.Settings()
+	return queue.Queue{ClaimTimeout: s.Tasks.ClaimTimeout, OfferTimeout: s.Tasks.OfferTimeout, MaxTriggers: s.Hooks.MaxTriggers}, err
 }
 
 // OpenLedger opens the ledger, creating it if need be. The caller must close it.

@@ -71,7 +71,7 @@ func Open(options Options) (*Project, error) {
 			return nil, err
 		}
 	}
-	if top, ok := git.Top(p.Root); ok && (options.Root == "" && top == p.Root || options.Root != "" && !ignoredIn(top, p.Root)) {
+	if top, ok := git.Top(p.Root); ok && (options.Root == "" && top == p.Root || options.Root != "" && !ignoredIn(top, p.Root)) || p.Bare() {
 		p.Repo = &git.Repo{Dir: p.Root}
 	}
 	p.life, p.end = context.WithCancel(context.Background())

@@ -25,6 +25,9 @@ func resolve(dir string) (string, error) {
 // findRoot returns the top of the git work tree that dir is in. Outside git it is the nearest
 // folder that has an index, or else dir. A home folder kept in git does not claim the projects in it.
 func findRoot(dir string) string {
+	if git.IsBare(dir) && filepath.Base(dir) != ".git" {
+		return dir
+	}
 	if top, ok := git.Top(dir); ok && !isHome(top) {
 		return top
 	}

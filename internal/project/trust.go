@@ -18,5 +18,7 @@ func (p *Project) Trust() trust.Store {
 
 // SettingsIn reads the settings as a tree of this repository has them.
 func (p *Project) SettingsIn(tree source.Tree) (config.Settings, error) {
-	return config.LoadTrusting(tree, func(path string, text []byte) bool { return p.Trust().Has(path, trust.Hash(text)) })
+	return config.LoadTrusting(tree, func(path string, text []byte) bool {
+		return p.Trust().Has(trust.File{Path: path, Hash: trust.Hash(text)})
+	})
 }

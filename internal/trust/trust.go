@@ -30,30 +30,36 @@ func For(repository string) Store {
 // Hash names one content of a file.
 func Hash(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
 
-// Has reports whether the file at a path from the root was trusted while it had the hash.
-func (s Store) Has(path, hash string) bool {
+// A File is one content of the file at a path from the root.
+type File struct {
+	Path string `json:"path"`
+	Hash string `json:"sha256"`
+}
+
+// Has reports whether the file was trusted while it had that content.
+func (s Store) Has(f File) bool {
 	if s.dir == "" {
 		return false
 	}
-	_, err := os.Stat(s.record(path, hash))
+	_, err := os.Stat(s.record(f))
 	return err == nil
 }
 
 // Add trusts a file for as long as it has the hash. Contents trusted earlier stay so, since
 // another branch may still have them.
-func (s Store) Add(path, hash string) error {
+func (s Store) Add(f File) error {
 	if s.dir == "" {
 		return errors.New("there is no folder for your own settings; set HOME or RIPPLE_CONFIG_DIR to an absolute path")
 	}
 	if err := os.MkdirAll(s.dir, 0o700); err != nil {
 		return err
 	}
-	return os.WriteFile(s.record(path, hash), fmt.Appendf(nil, "%s\n%s  %s\n", s.repository, hash, path), 0o600)
+	return os.WriteFile(s.record(f), fmt.Appendf(nil, "%s\n%s  %s\n", s.repository, f.Hash, f.Path), 0o600)
 }
 
 // Revoke forgets every record.
 func (s Store) Revoke() error { return os.RemoveAll(s.dir) }
 
-func (s Store) record(path, hash string) string {
-	return filepath.Join(s.dir, Hash([]byte(hash+path)))
+func (s Store) record(f File) string {
+	return filepath.Join(s.dir, Hash([]byte(f.Hash+f.Path)))
 }
