@@ -82,7 +82,7 @@ ripple demo                    try it on a sample repository`),
 			a.addOp(root, op)
 		}
 	}
-	root.AddCommand(a.mcpCommand(), a.callCommand())
+	root.AddCommand(demoCommand(), a.mcpCommand(), a.callCommand())
 	return root
 }
 

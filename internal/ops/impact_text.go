@@ -20,7 +20,11 @@ func (a *Impact) Text(out *term.Printer) {
 		out.Line("The diff changes nothing that is indexed.")
 	}
 	for _, c := range a.Changed {
-		out.Line("%s %s  %s  %s", c.Type, out.Style(term.Bold, graph.Qualified(c.ID)), out.Style(term.Dim, place(c.Path, c.Line)), a.describeChange(c))
+		where := "  " + place(c.Path, c.Line)
+		if c.Type == graph.File {
+			where = ""
+		}
+		out.Line("%s %s%s  %s", c.Type, out.Style(term.Bold, graph.Qualified(c.ID)), out.Style(term.Dim, where), a.describeChange(c))
 	}
 	more(out, a.Totals.Changed-len(a.Changed))
 	if a.Total == 0 && a.Totals.Changed > 0 {
@@ -120,17 +124,25 @@ func printTree(out *term.Printer, items []Affected) {
 			if i == len(children[parent])-1 {
 				fork, below = "└─ ", "   "
 			}
-			out.Line("%s%s  %s  %s", out.Style(term.Dim, indent+fork), graph.Qualified(item.ID), item.places(), out.Style(term.Dim, item.reason()))
+			out.Line("%s%s  %s", out.Style(term.Dim, indent+fork), item.label(), out.Style(term.Dim, item.reason()))
 			branch(item.ID, indent+below)
 		}
 	}
 	branch("", "")
 }
 
-// places returns the item's path and lines, unless its name says as much.
+// label returns the item's name and places. A file's name is its place.
+func (item Affected) label() string {
+	if item.Type == graph.File {
+		return item.places()
+	}
+	return strings.TrimSpace(graph.Qualified(item.ID) + "  " + item.places())
+}
+
+// places returns the item's path and lines.
 func (item Affected) places() string {
 	if item.Type == graph.File && item.Line <= 1 && item.Lines == nil {
-		return ""
+		return item.Path
 	}
 	text := place(item.Path, item.Line)
 	for _, line := range item.Lines {
@@ -145,7 +157,7 @@ func (item Affected) places() string {
 func (item Affected) reason() string {
 	text := relation(item.Via.Type, item.Via.From == item.ID) + " " + graph.Qualified(item.step.Previous.Node.ID)
 	if item.Via.Rule != "" {
-		text += " (inferred: " + item.Via.Rule + ")"
+		text += " (inferred)"
 	}
 	return text
 }

@@ -95,6 +95,9 @@ func (c *Chain) Text(out *term.Printer) {
 	out.Line("%s  %s", out.Style(term.Bold, graph.Qualified(c.From.ID)), place(c.From.Path, c.From.Line))
 	for _, link := range c.Result {
 		out.Line("→ %s  %s  %s", out.Style(term.Bold, graph.Qualified(link.ID)), link.Proof, out.Style(term.Dim, string(link.Action)+": "+link.reason()))
+		if link.Via.Rule != "" {
+			out.Line("    %s", out.Style(term.Dim, "rule: "+link.Via.Rule))
+		}
 		if link.Source != "" {
 			out.Line("    %s", out.Style(term.Green, link.Source))
 		}

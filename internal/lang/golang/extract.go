@@ -59,7 +59,7 @@ func parse(fset *token.FileSet, path string, source []byte, mode parser.Mode) pa
 	var faults scanner.ErrorList
 	syntax, err := parser.ParseFile(fset, path, source, mode|parser.SkipObjectResolution)
 	if errors.As(err, &faults) {
-		p.fault, p.text, p.faults = faults[0], outline.Balanced(p.text), []token.Pos{token.NoPos}
+		p.fault, p.text, p.faults = faults[0], outline.Mended(p.text), []token.Pos{token.NoPos}
 		syntax, err = parser.ParseFile(fset, path, p.text, mode|parser.SkipObjectResolution|parser.AllErrors)
 		if errors.As(err, &faults) {
 			for _, fault := range faults {
