@@ -11,7 +11,7 @@ const (
 	Uses EdgeType = "USES"
 	// Imports runs from a file to the symbol or file that it imports or exports again.
 	Imports EdgeType = "IMPORTS"
-	// Inherits runs from a type to its base.
+	// Inherits runs from a type to its base, and from a column that SELECT * makes to its source.
 	Inherits EdgeType = "INHERITS"
 	// Implements runs from a type to an interface, from a member to the one that it implements or
 	// overrides, and from code to a requirement.

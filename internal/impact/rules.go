@@ -56,6 +56,9 @@ func (c crossing) downstream() (effect, bool) {
 		return c.use(), c.at.Change.breaks() && (e.Type == graph.Writes || e.Type == graph.Handles)
 	case c.outward:
 		return effect{}, false
+	case e.Type == graph.Inherits && inDatabase(e.To):
+		// A column that SELECT * hands on changes shape with its source.
+		return effect{change: c.at.Change, action: c.use().action}, true
 	case e.Type == graph.Imports && e.Confidence != graph.Declared:
 		imported := c.use()
 		imported.only = nothing
@@ -145,7 +148,7 @@ func (c crossing) leadsToOutput() bool {
 		}
 	}
 	t := c.edge.Type
-	return other.Layer == graph.DataLayer && (t == graph.DerivedFrom || c.outward && t.Forward())
+	return other.Layer == graph.DataLayer && (t == graph.DerivedFrom || t == graph.Inherits || c.outward && t.Forward())
 }
 
 // upstream follows the edges along which a change of content would come here.

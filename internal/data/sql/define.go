@@ -34,9 +34,7 @@ func (l *linker) linkDefinitions(p *passage, statements []syntax.Statement, scri
 				l.linkObject(d, nil, f)
 			}
 		}
-		if _, isQuery := st.Body.(*syntax.Query); !isQuery {
-			l.noteFault(p, st)
-		}
+		l.noteFault(p, st)
 		origin.Statement++
 	}
 	return origin.Statement > 0
@@ -128,7 +126,12 @@ func (l *linker) linkQuery(d definition, t *schema.Table, live bool) {
 			continue
 		}
 		for _, u := range output.Sources {
-			l.use(d.site, t.ColumnID(c.Name), graph.DerivedFrom, u)
+			verb := graph.DerivedFrom
+			if u.Implicit && u.Named && u.Column == c.Name && !d.applied() {
+				// A star hands on the column under whatever name it has.
+				verb = graph.Inherits
+			}
+			l.use(d.site, t.ColumnID(c.Name), verb, u)
 			u.Named = false
 			claimed[u] = true
 		}

@@ -1,8 +1,10 @@
 package sql
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/ripple-graph/ripple/internal/data/sql/dbt"
 	"github.com/ripple-graph/ripple/internal/data/sql/migrate"
 	"github.com/ripple-graph/ripple/internal/data/sql/syntax"
 	"github.com/ripple-graph/ripple/internal/graph"
@@ -17,11 +19,28 @@ func extractFile(file *lang.File, out *lang.Facts) {
 	p := &passage{From: graph.FileID(file.Path), Rank: migrate.RankOf(file.Path, "", marked), Migration: marked}
 	p.Text = lang.Text{Value: text, Spans: append([]lang.Span{{Line: 1, Multiline: true}}, namedQueries(file.Path, text, out)...)}
 	out.Comments = append(out.Comments, comments(text)...)
-	p.offer(out, parse(p))
+	defineMacros(p, file.Path, out)
+	statements := parse(p)
+	if isOneQuery(statements) && len(p.Text.Spans) == 1 && p.Macros == nil {
+		p.Model = dbt.ModelName(file.Path, text)
+		statements = parse(p)
+	}
+	p.offer(out, statements)
+}
+
+// isOneQuery reports whether the statements could be a dbt model, of which a macro may make any part.
+func isOneQuery(statements []syntax.Statement) bool {
+	return !slices.ContainsFunc(statements, func(s syntax.Statement) bool {
+		_, isQuery := s.Body.(*syntax.Query)
+		return s.Body != nil && !isQuery
+	})
 }
 
 // parse reads a passage's statements. A named query ends where the next begins, with or without a semicolon.
 func parse(p *passage) []syntax.Statement {
+	if p.Model != "" {
+		return []syntax.Statement{syntax.ParseModel(p.Text.Value)}
+	}
 	if p.Form != wholeFile {
 		return syntax.Parse(p.Text.Value)
 	}

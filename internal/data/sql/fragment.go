@@ -6,6 +6,7 @@ import (
 	"github.com/ripple-graph/ripple/internal/data/sql/lineage"
 	"github.com/ripple-graph/ripple/internal/data/sql/schema"
 	"github.com/ripple-graph/ripple/internal/data/sql/syntax"
+	"github.com/ripple-graph/ripple/internal/lang"
 )
 
 // linkFragment binds a piece of a statement to the tables of the statements around it. Since it may
@@ -17,6 +18,37 @@ func (l *linker) linkFragment(p *passage) {
 	if len(result.Uses) > 0 {
 		result.Dynamic = nil
 		l.record(site{p, 0}, "", result)
+	}
+}
+
+// A Clause is a piece of a query on a known table, such as the condition that a model's Where is given.
+type Clause struct {
+	// From is the id of the node that holds the text.
+	From  string
+	Text  lang.Text
+	Table *schema.Table
+}
+
+// LinkClauses adds the uses in a file's clauses. Each sees the tables that its holder's clauses join.
+func LinkClauses(s *lang.Scope, clauses []Clause) {
+	l := &linker{Scope: s, today: Today(s), guessed: map[string]bool{}}
+	queries := make([]*syntax.Query, len(clauses))
+	for i, c := range clauses {
+		if queries[i], _ = syntax.ParseFragment(c.Text.Value); queries[i] != nil {
+			l.around.add(c.From, lineage.Analyze(queries[i], lineage.Context{Schema: l.today}).Bindings)
+		}
+	}
+	named := func(qualifier, column string) *schema.Table {
+		if t := l.today.Table("", qualifier); t != nil && t.Column(column) != nil {
+			return t
+		}
+		return nil
+	}
+	for i, c := range clauses {
+		if queries[i] != nil {
+			context := lineage.Context{Schema: l.today, Subject: c.Table, Joined: l.around.byHolder[c.From], Around: named}
+			l.record(site{&passage{From: c.From, Text: c.Text, Form: fragment}, 0}, "", lineage.Analyze(queries[i], context))
+		}
 	}
 }
 

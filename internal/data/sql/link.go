@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ripple-graph/ripple/internal/data/sql/dbt"
 	"github.com/ripple-graph/ripple/internal/data/sql/lineage"
 	"github.com/ripple-graph/ripple/internal/data/sql/migrate"
 	"github.com/ripple-graph/ripple/internal/data/sql/schema"
@@ -39,15 +40,23 @@ func link(s *lang.Scope, all []*passage) {
 	parsed := make([][]syntax.Statement, len(all))
 	script := 0
 	for i, p := range all {
-		if p.Form == fragment {
+		if p.Form == fragment || p.Form == property && !inProject(s, dbt.Project.Holds, s.Path) {
 			continue
+		}
+		if p.Model != "" && inProject(s, dbt.Project.Builds, s.Path) {
+			p.Rank, p.Migration = schema.Written, false
+		} else {
+			p.Model = ""
+		}
+		if p.Form == wholeFile {
+			l.linkMacros(p)
 		}
 		parsed[i] = parse(p)
 		if l.linkDefinitions(p, parsed[i], script) {
 			script++
 		}
 		parsed[i] = slices.DeleteFunc(parsed[i], func(st syntax.Statement) bool {
-			return p.defines(st) && p.Model == "" || l.isHistory(p) || !l.believes(p, st)
+			return p.defines(st) || l.isHistory(p) || !l.believes(p, st)
 		})
 	}
 	for i, p := range all {

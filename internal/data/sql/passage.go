@@ -21,7 +21,8 @@ type passage struct {
 	// Migration means that a tool's comment marks the text as one.
 	Migration bool `json:"migration,omitempty"`
 	// Model names the table that the text builds, should it be part of a dbt project.
-	Model string `json:"model,omitempty"`
+	Model  string  `json:"model,omitempty"`
+	Macros []macro `json:"macros,omitempty"`
 
 	// breaks holds the offsets of the text's line ends, once place has needed them.
 	breaks []int
@@ -41,6 +42,8 @@ const (
 	doubtful
 	// fragment may be a piece of a statement that is put together at run time.
 	fragment
+	// property is a query that stands for what a YAML file says of a table. It counts in a dbt project.
+	property
 )
 
 const passages lang.Topic[*passage] = "sql/passage"
@@ -56,7 +59,9 @@ func (p *passage) offer(out *lang.Facts, statements []syntax.Statement) {
 			script.Statements = append(script.Statements, p.Text.Value[s.Start:s.End])
 		}
 	}
-	if len(script.Statements) > 0 {
+	if p.Model != "" {
+		scripts.Export(out, dbtModels, script)
+	} else if len(script.Statements) > 0 {
 		scripts.Export(out, everything, script)
 	}
 	passages.Mention(out, p)

@@ -10,11 +10,17 @@ import (
 	"github.com/ripple-graph/ripple/internal/lang"
 )
 
-// Set returns the readers of SQL.
+const projectFile = "dbt_project.yml"
+
+// Set returns the readers of SQL and of dbt projects. It claims all YAML, so it belongs after the
+// sets that resolve particular YAML files.
 func Set() lang.Set {
+	seeds := &lang.Resolver{Resolve: func(run lang.Run, paths []string) { lang.Each(run, paths, declareSeeds) }}
 	return lang.Set{
 		Languages: []*lang.Language{
 			{Name: "sql", Layer: graph.DataLayer, Files: []string{"*.sql", "*.ddl", "*.pgsql", "*.psql"}, Extract: extractFile},
+			{Name: "dbt", Layer: graph.DataLayer, Files: []string{projectFile}, Extract: extractProject, Resolver: seeds},
+			{Name: "yaml", Layer: graph.DataLayer, Files: []string{"*.yml", "*.yaml"}, Extract: extractProperties},
 		},
 		Observers: []*lang.Observer{{Text: observeText}},
 		Linkers:   []*lang.Linker{passages.Linker(link), declarations.Linker(linkDeclarations)},

@@ -4,14 +4,15 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ripple-graph/ripple/internal/catalog"
+	"github.com/ripple-graph/ripple/internal/config"
 	"github.com/ripple-graph/ripple/internal/data/sql"
 	"github.com/ripple-graph/ripple/internal/lang"
-	"github.com/ripple-graph/ripple/internal/lang/golang"
 	"github.com/ripple-graph/ripple/internal/marker"
 )
 
 func TestMarkers(t *testing.T) {
-	marker.Run(t, lang.Join(golang.Set(), sql.Set()), "testdata/*.txtar")
+	marker.Run(t, catalog.For(config.Default()), "testdata/*.txtar")
 }
 
 func TestDeclare(t *testing.T) {

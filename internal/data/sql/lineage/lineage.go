@@ -18,6 +18,8 @@ type Context struct {
 	Procedural bool
 	// Subject is the table whose columns need no FROM clause, as in an index.
 	Subject *schema.Table
+	// Joined holds further tables that need none, as in a piece of a query that a model builds.
+	Joined []Binding
 	// Rows holds the tables that a trigger's NEW and OLD stand for.
 	Rows []*schema.Table
 	// Around is asked for a column whose table the text does not show. The qualifier may be empty.
@@ -99,6 +101,9 @@ func (a *analysis) outermost() *scope {
 	s := &scope{}
 	if a.Subject != nil {
 		s.bindings = append(s.bindings, binding{alias: a.Subject.Name, relation: relationOf(a.Subject)})
+	}
+	for _, b := range a.Joined {
+		s.bindings = append(s.bindings, binding{alias: b.Alias, relation: relationOf(b.Table), aliased: b.Alias != b.Table.Name})
 	}
 	for _, table := range a.Rows {
 		for _, alias := range []string{"new", "old"} {

@@ -208,7 +208,8 @@ func (a *analysis) unlisted(bindings []binding, name syntax.Ident, maybe bool) (
 	if opaque || name.Name == "" {
 		return rest
 	}
-	if len(open) == 1 && !maybe {
+	spelt := func(u Use) bool { return u.Table == open[0] && u.Column == name.Name }
+	if len(open) == 1 && (!maybe || slices.ContainsFunc(a.Uses, spelt)) {
 		if _, removed := open[0].Former[name.Name]; !removed {
 			return a.spell(unspelt(open[0], name.Name, name.Pos), name.Pos)
 		}

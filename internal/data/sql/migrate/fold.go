@@ -82,7 +82,11 @@ func Fold(scripts []Script, declared []*schema.Table) *schema.Schema {
 func (db *database) run(script Script) {
 	for i, text := range script.Statements {
 		s := step{origin: schema.Origin{Path: script.Path, Script: script.Number, Statement: i, Rank: script.Rank}, holder: script.Path + script.Holder}
-		switch body := syntax.ParseStatement(text).Body.(type) {
+		parse := syntax.ParseStatement
+		if script.Model != "" {
+			parse = syntax.ParseModel
+		}
+		switch body := parse(text).Body.(type) {
 		case syntax.Definition:
 			s.Definition = body
 			db.apply(s)
@@ -133,9 +137,15 @@ func adoptColumns(t, other *schema.Table) {
 }
 
 func (db *database) declare(t *schema.Table) {
-	first := db.Exact(t.Schema, t.Name)
+	first := cmp.Or(db.Exact(t.Schema, t.Name), db.Aliases[t.ID()])
+	for _, name := range t.Otherwise {
+		if other := db.Find(name); first == nil && other != nil && other.Named.Rank < schema.Declared {
+			return
+		}
+	}
 	switch _, removed := db.Former[t.ID()]; {
 	case removed:
+		return
 	case first == nil:
 		db.Put(t)
 	case first.Named.Rank == schema.Scratch:
@@ -143,6 +153,9 @@ func (db *database) declare(t *schema.Table) {
 		db.Copies = append(db.Copies, first)
 	case first.Open || first.Named.Rank == schema.Declared:
 		adoptColumns(first, t)
+	}
+	for _, alias := range t.Aliases {
+		db.Aliases[schema.ID(alias)] = cmp.Or(db.Exact(t.Schema, t.Name), first)
 	}
 }
 

@@ -27,6 +27,8 @@ type Table struct {
 	Listed []syntax.Column
 	// Model means that the table is a dbt model, and so is built anew from its query.
 	Model bool
+	// Aliases and Otherwise are those of the table's declaration.
+	Aliases, Otherwise []syntax.Name
 }
 
 // A Column is a column of a table or view.

@@ -155,6 +155,12 @@ func (p *parser) item() Item {
 		return item
 	}
 	item.Alias = p.alias()
+	for i, ref := range item.Refs {
+		// A macro's string is surely a column if the result keeps its name.
+		if first.kind == hole && ref.Last().Name == item.Alias.Name {
+			item.Refs[i].Maybe = false
+		}
+	}
 	item.Unknown = p.ahead(-1).kind == hole && (p.at == start+1 || p.ahead(-2).is("as"))
 	return item
 }

@@ -25,7 +25,7 @@ func (l *lexer) template(rest string) bool {
 func (l *lexer) controlTag(rest string) {
 	n := through(rest, 2, "%}")
 	switch name := tagName(rest[:n]); {
-	case name == "set" && !strings.Contains(rest[:n], "="), name == "call":
+	case name == "set" && !strings.Contains(rest[:n], "="), name == "call", name == "macro", name == "test", name == "materialization":
 		// What such a block holds is not part of the statement around it.
 		n = through(rest, through(rest, n, "end"+name), "%}")
 	case name == "else" || name == "elif" || name == "if" || name == "for":
@@ -57,6 +57,27 @@ func (l *lexer) valueTag(tag string) {
 		l.emit(hole, tag, len(tag))
 	}
 	l.at = start + len(tag)
+}
+
+// templateTables returns the tables of all calls of ref and source, wherever they stand outside comments.
+func templateTables(src string) (tables []Name) {
+	for at := 0; at < len(src); at++ {
+		rest := src[at:]
+		if strings.HasPrefix(rest, "{#") {
+			at += through(rest, 2, "#}") - 1
+		}
+		if at > 0 && isWordByte(src[at-1]) || !strings.HasPrefix(rest, "ref(") && !strings.HasPrefix(rest, "source(") {
+			continue
+		}
+		switch names := quotedWords(rest[:through(rest, 0, ")")], at); {
+		case rest[0] == 'r' && len(names) > 0:
+			last := names[len(names)-1]
+			tables = append(tables, Name{Qualified: true, Ident: Ident{last.text, last.pos}})
+		case len(names) == 2:
+			tables = append(tables, nameOf([]Ident{{names[0].text, names[0].pos}, {names[1].text, names[1].pos}}))
+		}
+	}
+	return tables
 }
 
 func (l *lexer) emitTable(schema, table token) {
