@@ -24,6 +24,10 @@ type Expr interface {
 	// when unknown. It is the id of the variable or field that first held it, "ID/name" for a
 	// function's local, or ParamOrigin's for a parameter.
 	Origin() string
+	// Function returns the function that the expression is or holds, or nil.
+	Function() Function
+	// Uses follows the value forward through the file, in which the expression must stand.
+	Uses() []Use
 }
 
 // A Symbol is a declaration, in the repository or outside it.
@@ -42,6 +46,9 @@ type Symbol struct {
 type Type struct {
 	Symbol
 	Args []Type
+	// Class is set for a type of the repository that has fields, even a nameless one, whose ID is
+	// empty. The types of its fields have the arguments in place of the type parameters.
+	Class Class
 }
 
 // A Call is a call, a construction or a decorator. Two operators count as calls of the receiver:
@@ -54,6 +61,8 @@ type Call struct {
 	// Name is the callee's last name: ReadFile for os.ReadFile. An alias gives the original's name.
 	Name   string
 	Callee Symbol
+	// Called is the callee as an expression. It is nil for an operator.
+	Called Expr
 	// Receiver is what stands before the dot, or nil.
 	Receiver Expr
 	Args     []Arg
@@ -103,6 +112,8 @@ type Class interface {
 	Decorators() []*Call
 	// Fields returns the fields that the class's own body declares.
 	Fields() []Field
+	// Methods returns the methods that the class declares itself.
+	Methods() []Function
 	// Nested returns the class of that name declared inside this one, or nil.
 	Nested(name string) Class
 	// Returns gives what the named method returns, if it has one return statement, or nil.

@@ -15,12 +15,25 @@ type Observer struct {
 	Call  func(s *Scope, call *Call)
 	// Class sees each class, struct and interface, and each alias of an object type.
 	Class func(s *Scope, class Class)
+	// Open is for an observer that needs a whole file at once. It returns nil to pass the file by.
+	Open func(s *Scope) Reader
+}
+
+// A Reader sees every call, function and class of one file, and then its end. By then, expressions
+// are spent and the file has all its edges.
+type Reader interface {
+	Call(call *Call)
+	Function(function Function)
+	Class(class Class)
+	Close()
 }
 
 // Observers hands what a resolver finds to each observer that wants it.
 type Observers struct {
 	all    []*Observer
 	byCall map[string][]*Observer
+	// readers holds those of the file that is being shown.
+	readers []Reader
 }
 
 // NewObservers returns the observers as one.
@@ -31,7 +44,22 @@ func NewObservers(all []*Observer) Observers {
 			byCall[name] = append(byCall[name], o)
 		}
 	}
-	return Observers{all, byCall}
+	return Observers{all: all, byCall: byCall}
+}
+
+// Show runs the work in which a resolver shows the scope's file, between the readers' start and end.
+func (s *Scope) Show(work func()) {
+	for _, o := range s.observers.all {
+		if o.Open != nil {
+			if reader := o.Open(s); reader != nil {
+				s.observers.readers = append(s.observers.readers, reader)
+			}
+		}
+	}
+	work()
+	for _, reader := range s.observers.readers {
+		reader.Close()
+	}
 }
 
 // Text shows a string expression, unless it is a single word.
@@ -47,7 +75,9 @@ func (os *Observers) Text(s *Scope, from string, text Text) {
 }
 
 // Wants reports whether a call of that name is worth describing.
-func (os *Observers) Wants(name string) bool { return len(os.byCall[name])+len(os.byCall["*"]) > 0 }
+func (os *Observers) Wants(name string) bool {
+	return len(os.byCall[name])+len(os.byCall["*"])+len(os.readers) > 0
+}
 
 // Call shows a call.
 func (os *Observers) Call(s *Scope, call *Call) {
@@ -55,6 +85,16 @@ func (os *Observers) Call(s *Scope, call *Call) {
 		for _, o := range os.byCall[name] {
 			o.Call(s, call)
 		}
+	}
+	for _, reader := range os.readers {
+		reader.Call(call)
+	}
+}
+
+// Function shows a function.
+func (os *Observers) Function(function Function) {
+	for _, reader := range os.readers {
+		reader.Function(function)
 	}
 }
 
@@ -64,5 +104,8 @@ func (os *Observers) Class(s *Scope, class Class) {
 		if o.Class != nil {
 			o.Class(s, class)
 		}
+	}
+	for _, reader := range os.readers {
+		reader.Class(class)
 	}
 }

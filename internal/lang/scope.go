@@ -64,16 +64,17 @@ type World struct {
 type Scope struct {
 	Facts
 	// Path is the file that the pass is about.
-	Path  string
-	world *World
-	read  map[string]struct{}
+	Path      string
+	world     *World
+	observers Observers
+	read      map[string]struct{}
 	// adopted holds the scopes whose reads count as this one's too.
 	adopted map[*Scope]struct{}
 }
 
 // Scope returns a new scope for the file.
 func (w *World) Scope(path string) *Scope {
-	return &Scope{Path: path, world: w, read: map[string]struct{}{}, adopted: map[*Scope]struct{}{}}
+	return &Scope{Path: path, world: w, observers: w.Observers, read: map[string]struct{}{}, adopted: map[*Scope]struct{}{}}
 }
 
 // Lookup returns the exports of earlier passes under a key, ordered by path. The values are shared:
@@ -148,4 +149,4 @@ func Memo[T any](s *Scope, key string, compute func(s *Scope) T) T {
 }
 
 // Observers returns those to whom a resolver shows what it finds.
-func (s *Scope) Observers() *Observers { return &s.world.Observers }
+func (s *Scope) Observers() *Observers { return &s.observers }

@@ -26,6 +26,8 @@ type Span struct {
 	Line int `json:"line,omitempty"`
 	// Multiline means that each "\n" in the part is a line break in the source, not an escape.
 	Multiline bool `json:"multiline,omitempty"`
+	// Hole is the expression that a hole stands for, if that is known. It is not stored.
+	Hole Expr `json:"-"`
 }
 
 // Append adds another text to the end.

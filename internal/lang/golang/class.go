@@ -13,25 +13,35 @@ import (
 	"github.com/ripple-graph/ripple/internal/lang/golang/outline"
 )
 
-// A class is a struct or an interface of the repository as a lang.Class.
+// A class is a named type of the repository, or a nameless struct, as a lang.Class.
 type class struct {
 	*source
-	obj types.Object
+	t types.Type
 }
 
-func (c class) ID() string               { return c.id(c.obj) }
-func (c class) Name() string             { return c.obj.Name() }
-func (c class) Line() int                { return c.line(c.obj.Pos()) }
+// nameless stands for the name of a struct that has none.
+var nameless types.TypeName
+
+func (c class) name() *types.TypeName {
+	if named, ok := c.t.(interface{ Obj() *types.TypeName }); ok {
+		return named.Obj()
+	}
+	return &nameless
+}
+
+func (c class) ID() string               { return c.id(c.name()) }
+func (c class) Name() string             { return c.name().Name() }
+func (c class) Line() int                { return c.line(c.name().Pos()) }
 func (c class) Options() []lang.Arg      { return nil }
 func (c class) Decorators() []*lang.Call { return nil }
 func (c class) Nested(string) lang.Class { return nil }
 
 func (c class) Bases() (bases []lang.Base) {
-	for _, t := range embedded(c.obj.Type()) {
+	for _, t := range embedded(c.t) {
 		if named := load.Named(t); named != nil {
 			base := lang.Base{Symbol: c.symbol(named.Obj())}
 			if base.Symbol.ID != "" {
-				base.Class = class{c.source, named.Obj()}
+				base.Class = class{c.source, named}
 			}
 			bases = append(bases, base)
 		}
@@ -54,14 +64,15 @@ func embedded(t types.Type) (all []types.Type) {
 	return all
 }
 
-// Fields has an embedded field only if it has a tag; Bases has them all.
+// Fields has an embedded field only if it has a tag; Bases has them all. The fields of a struct that
+// is spelt in a function's body have no ids.
 func (c class) Fields() (fields []lang.Field) {
-	t, ok := c.obj.Type().Underlying().(*types.Struct)
+	t, ok := c.t.Underlying().(*types.Struct)
 	if !ok {
 		return nil
 	}
 	for i := range t.NumFields() {
-		if f, id := t.Field(i), c.id(t.Field(i)); id != "" && (!f.Embedded() || t.Tag(i) != "") {
+		if f, id := t.Field(i), c.id(t.Field(i).Origin()); (id != "" || c.name() == &nameless) && (!f.Embedded() || t.Tag(i) != "") {
 			fields = append(fields, lang.Field{ID: id, Name: f.Name(), Line: c.line(f.Pos()), Tag: t.Tag(i), Type: c.describe(f.Type(), 0)})
 		}
 	}
@@ -70,7 +81,7 @@ func (c class) Fields() (fields []lang.Field) {
 
 // Returns knows a method of another file only if it returns a constant string.
 func (c class) Returns(method string) lang.Expr {
-	m, _, _ := types.LookupFieldOrMethod(c.obj.Type(), true, c.obj.Pkg(), method)
+	m, _, _ := types.LookupFieldOrMethod(c.t, true, c.name().Pkg(), method)
 	id := c.id(m)
 	if id == "" {
 		return nil

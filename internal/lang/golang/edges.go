@@ -49,6 +49,9 @@ func (w *walker) declaration(d *outline.Declaration) {
 			w.walk(syntax.Recv)
 		}
 		w.function(w.typeOf(d.Name), syntax.Type, syntax.Body)
+		if fn, ok := obj.(*types.Func); ok {
+			w.s.Observers().Function(function{source: w.source, obj: fn})
+		}
 	case *ast.TypeSpec:
 		if syntax.TypeParams != nil {
 			w.walk(syntax.TypeParams)

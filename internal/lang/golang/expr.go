@@ -82,7 +82,7 @@ func (e expr) named(depth int) (string, lang.Symbol) {
 func (e expr) Type() lang.Type {
 	for _, of := range []func() expr{func() expr { return e }, func() expr { return e.with(e.core(e.Expr)) }, e.value} {
 		at := of()
-		if t := at.describe(at.typeOf(at.Expr), 0); t.Symbol != (lang.Symbol{}) {
+		if t := at.describe(at.typeOf(at.Expr), 0); t.Symbol != (lang.Symbol{}) || t.Class != nil {
 			return t
 		}
 	}
@@ -123,6 +123,7 @@ func (e expr) call() *lang.Call {
 	default:
 		return nil
 	}
+	c.Called = e.with(callee)
 	c.Name, c.Callee = e.with(callee).named(0)
 	if name := outline.LastName(callee); name != nil {
 		c.Line, c.TypeArgs = e.line(name.Pos()), e.typeArgs(callee)

@@ -91,6 +91,6 @@ func (w *walker) showStrings() {
 
 func (w *walker) showClass(d *outline.Declaration, obj types.Object) {
 	if d.Kind == graph.Struct || d.Kind == graph.Interface {
-		w.s.Observers().Class(w.s, class{w.source, obj})
+		w.s.Observers().Class(w.s, class{w.source, obj.Type()})
 	}
 }

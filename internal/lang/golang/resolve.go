@@ -107,7 +107,7 @@ func (b *batch) resolve(run lang.Run, loader *load.Loader) {
 				s.Runner = runner(s, b.dir, b.platform)
 			}
 			if checked := check(); checked != nil {
-				newSource(s, loader, checked, checked.Files[i]).resolve()
+				s.Show(newSource(s, loader, checked, checked.Files[i]).resolve)
 			}
 		})
 	}

@@ -53,7 +53,13 @@ func (src *source) describe(t types.Type, depth int) lang.Type {
 			return with(lang.Symbol{Outside: types.Default(t).String()})
 		}
 	case *types.Named:
-		return with(src.symbol(t.Obj()), slices.Collect(t.TypeArgs().Types())...)
+		named := with(src.symbol(t.Obj()), slices.Collect(t.TypeArgs().Types())...)
+		if named.ID != "" {
+			named.Class = class{src, t}
+		}
+		return named
+	case *types.Struct:
+		return lang.Type{Class: class{src, t}}
 	}
 	return lang.Type{}
 }

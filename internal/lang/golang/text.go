@@ -85,6 +85,9 @@ func (src *source) isNumber(e ast.Expr) bool {
 func (f *folding) part(e expr, text string, multiline bool) lang.Text {
 	f.known, f.size = f.known || text != lang.Hole, f.size+len(text)
 	span := lang.Span{Line: e.Line(), Multiline: multiline}
+	if text == lang.Hole {
+		span.Hole = e
+	}
 	if id := e.idOf(e.around(e.Pos())); id != f.from {
 		span.Node = id
 	}

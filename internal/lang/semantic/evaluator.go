@@ -14,6 +14,8 @@ type evaluator struct {
 	own, prelude *module
 	modules      map[Target]*module
 	links        map[entity][]referent
+	// reach is made when an observer first follows a value forward.
+	reach *reach
 	// steps counts down the work left for the current expression.
 	depth, steps int
 	overran      bool

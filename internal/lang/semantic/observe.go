@@ -28,6 +28,8 @@ func (e *evaluator) observe() {
 		e.steps = maxSteps
 		if class := e.classAt(entity{own, DeclID(id)}); class != nil {
 			observers.Class(e.scope, class)
+		} else if own.Decls[id].Kind == Function {
+			observers.Function(functionView{e, entity{own, DeclID(id)}})
 		}
 	}
 }

@@ -43,7 +43,7 @@ func resolve(dialect *Dialect, s *lang.Scope, body []byte) {
 	for id := Root + 1; int(id) < len(own.Decls); id++ {
 		e.budgeted(own.Decls[id].Line, func() { e.linkDecl(entity{own, id}) })
 	}
-	e.observe()
+	s.Show(e.observe)
 	if dialect.Finish != nil {
 		dialect.Finish(s, own.Unit)
 	}

@@ -124,8 +124,12 @@ func (e *evaluator) describeType(v *value, depth int) lang.Type {
 		t.Outside = strings.TrimSuffix(v.name, "()")
 	case tupleValue:
 		return lang.Type{Symbol: lang.Symbol{Outside: "[]"}, Args: []lang.Type{describe(union(v.args...))}}
-	case unionValue, bothValue:
+	case unionValue:
 		return describe(v.arg(0))
+	case bothValue:
+		t = describe(v.arg(0))
+		t.Class = e.classOf(v)
+		return t
 	case instanceValue:
 		switch d := v.decl(); {
 		case v.m != e.prelude && d.Kind == Object && v.m.Decls[d.Parent].Kind == Alias:
@@ -140,6 +144,7 @@ func (e *evaluator) describeType(v *value, depth int) lang.Type {
 	default:
 		return t
 	}
+	t.Class = e.classOf(v)
 	if len(v.args) > 0 {
 		t.Args = mapped(v.args, describe)
 	}
@@ -181,7 +186,7 @@ func (v view) describe() *lang.Call {
 	switch {
 	case x.Op == Call:
 		callee := v.at(x.A)
-		call.Callee, call.Args = callee.Symbol(), v.args(x.List)
+		call.Called, call.Callee, call.Args = callee, callee.Symbol(), v.args(x.List)
 		if held := v.e.value(v.m, x.A); held.is(outsideValue) {
 			call.Callee = lang.Symbol{Outside: held.name}
 		}
@@ -276,13 +281,7 @@ func (v view) Origin() string {
 	if first.m == nil {
 		return ""
 	}
-	d, holder := first.decl(), first.m.Decls[first.m.nodeAround(first.id)].ID
-	if function := &first.m.Decls[d.Parent]; d.Kind == Parameter && function.ID != "" {
-		return lang.ParamOrigin(function.ID, slices.Index(function.Params, first.id))
-	} else if d.ID != "" {
-		return d.ID
-	}
-	return holder + "/" + d.Name
+	return first.origin()
 }
 
 // returned gives the variable that the called function always returns, unless it is a parameter.

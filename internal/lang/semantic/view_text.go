@@ -60,6 +60,7 @@ func (v view) foldParts(parts []Ref) (all lang.Text, known bool) {
 		text, ok := part.Text()
 		if !ok || len(all.Value)+len(text.Value) > maxText {
 			text = part.written(lang.Hole)
+			text.Spans[0].Hole = part
 		}
 		known = known || ok && part.source().expr().Op != Scalar
 		all.Append(text)
@@ -71,7 +72,7 @@ func (v view) foldParts(parts []Ref) (all lang.Text, known bool) {
 func (v view) foldLongest(alternatives []Ref) (longest lang.Text, ok bool) {
 	for i, ref := range alternatives {
 		text, known := v.at(ref).Text()
-		if !known || i > 0 && (text.Spans[0] != longest.Spans[0] || beginning(text) != beginning(longest)) {
+		if !known || i > 0 && (text.Spans[0].Line != longest.Spans[0].Line || text.Spans[0].Node != longest.Spans[0].Node || beginning(text) != beginning(longest)) {
 			return lang.Text{}, false
 		}
 		if len(text.Value) >= len(longest.Value) {
@@ -99,7 +100,7 @@ func TextOrHole(x lang.Expr) lang.Text {
 	if text, ok := x.Text(); ok {
 		return text
 	}
-	hole.Spans[0].Line = x.Line()
+	hole.Spans[0] = lang.Span{Line: x.Line(), Hole: x}
 	return hole
 }
 
