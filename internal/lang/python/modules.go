@@ -117,7 +117,7 @@ func findTop(s *lang.Scope, dir, name string) semantic.Target {
 func rootsFor(s *lang.Scope, dir string) []string {
 	all := lang.Memo(s, "python/projects", findProjects)
 	var roots []string
-	for _, above := range ancestors(dir) {
+	for _, above := range semantic.Ancestors(dir) {
 		if all[above] != nil {
 			roots = append(roots, all[above]...)
 		} else if sourceFile(s, above+"/__init__") == "" {
@@ -141,16 +141,6 @@ func findElsewhere(s *lang.Scope, name string) semantic.Target {
 		return semantic.Target{}
 	}
 	return last
-}
-
-// ancestors returns a folder and those above it, ending with ".".
-func ancestors(dir string) []string {
-	all := []string{dir}
-	for dir != "." && dir != "/" {
-		dir = path.Dir(dir)
-		all = append(all, dir)
-	}
-	return all
 }
 
 func isStandard(name string) bool { return strings.Contains(standardModules, " "+name+" ") }

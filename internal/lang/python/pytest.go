@@ -44,7 +44,7 @@ func testCommand(file, _ string, tests []string) string {
 // conftests returns the conftest.py files above a file, nearest first.
 func conftests(s *lang.Scope, from string) []string {
 	return lang.Memo(s, "python/conftests:"+from, func(s *lang.Scope) (files []string) {
-		for _, dir := range ancestors(path.Dir(from)) {
+		for _, dir := range semantic.Ancestors(path.Dir(from)) {
 			if file := path.Join(dir, "conftest.py"); file != from && s.Exists(file) {
 				files = append(files, file)
 			}

@@ -20,6 +20,8 @@ type Builder struct {
 	tables map[DeclID]names
 	// unbound holds the names that wait for the end of the file, since a declaration may follow its use.
 	unbound []use
+	// early holds the names and values of assignments that came before the declaration.
+	early [][2]Ref
 	// nodes holds each node's index in the facts, and namesakes counts each qualified name.
 	nodes     map[DeclID]int
 	namesakes map[string]int
@@ -99,6 +101,9 @@ func (b *Builder) seal() *Unit {
 			x.Decl, x.A = id, 0
 		}
 	}
+	for _, a := range b.early {
+		b.Assign(b.Exprs[a[0]].Decl, a[1])
+	}
 	for owner, table := range b.tables {
 		b.Decls[owner].Members = slices.SortedFunc(maps.Values(table), func(x, y DeclID) int {
 			return strings.Compare(b.Decls[x].Name, b.Decls[y].Name)
@@ -116,6 +121,20 @@ func (b *Builder) Declare(kind Kind, name string, line int) DeclID {
 
 // Decl returns a declaration. The pointer is good until the next one is added.
 func (b *Builder) Decl(id DeclID) *Decl { return &b.Decls[id] }
+
+// SetType gives a declaration its Type.
+func (b *Builder) SetType(id DeclID, t Ref) { b.Decls[id].Type = t }
+
+// AddBase adds to a declaration's Bases.
+func (b *Builder) AddBase(id DeclID, base Ref) { b.Decls[id].Bases = append(b.Decls[id].Bases, base) }
+
+// Names returns the first declaration of each name in the current scope so far, in order.
+func (b *Builder) Names() []DeclID { return slices.Sorted(maps.Values(b.scope.names)) }
+
+// MembersSoFar returns the owner's first member of each name, in order.
+func (b *Builder) MembersSoFar(owner DeclID) []DeclID {
+	return slices.Sorted(maps.Values(b.tables[owner]))
+}
 
 // Bind names the declaration in the current scope.
 func (b *Builder) Bind(id DeclID) DeclID { return b.bindIn(b.scope, id) }

@@ -1,7 +1,6 @@
 package semantic
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,7 +50,29 @@ func (b *Builder) Name(name string, line int, marks Mark) Ref {
 
 // Member adds a use of a member.
 func (b *Builder) Member(of Ref, name string, line int) Ref {
-	return b.Add(line, Expr{Op: Member, A: of, Name: name, B: b.current[b.paths[b.pathOf(of, name)]]})
+	return b.Add(line, Expr{Op: Member, A: b.Mark(of, Dotted), Name: name, B: b.current[b.paths[b.pathOf(of, name)]]})
+}
+
+// Mention adds a use of a declaration by the code around it.
+func (b *Builder) Mention(id DeclID) {
+	b.Add(int(b.Decls[id].Line), Expr{Op: Name, Name: b.Decls[id].Name, Decl: id})
+}
+
+// Echo makes the current node use the names from which another node's expression is computed.
+// It returns the copy of the expression, if that is a name or a member.
+func (b *Builder) Echo(ref Ref) Ref {
+	switch x := b.Exprs[ref]; {
+	case ref == 0:
+	case x.Op == Name && !x.Is(Quiet):
+		return b.Name(x.Name, int(x.Line), x.Marks&(InType|Dotted))
+	case x.Op == Member:
+		b.Echo(x.A)
+		x.Marks &= InType | Dotted | Quiet
+		return b.Add(int(x.Line), x)
+	default:
+		b.Echo(x.A)
+	}
+	return 0
 }
 
 // Call adds a call, on the line of its callee's name.
@@ -153,7 +174,7 @@ func (b *Builder) Expect(value, context Ref) {
 		b.expectOf(x.Decl, context)
 	default:
 		b.Decls[x.Decl].Context = context
-		for _, id := range b.membersSoFar(x.Decl) {
+		for _, id := range b.MembersSoFar(x.Decl) {
 			d := b.Decls[id]
 			if d.Kind == Function {
 				b.expectOf(id, b.Derive(Expr{Op: Member, A: context, Name: d.Name}))
@@ -193,10 +214,6 @@ func (b *Builder) takesContext(value Ref) bool {
 	default:
 		return false
 	}
-}
-
-func (b *Builder) membersSoFar(owner DeclID) []DeclID {
-	return slices.Sorted(maps.Values(b.tables[owner]))
 }
 
 // Return records a value that the current function returns, or that it yields.

@@ -49,6 +49,15 @@ func (b *Builder) Assign(first DeclID, value Ref) {
 	b.set(first, value)
 }
 
+// Reassign records that what a name means is given a value, even if it is declared further on.
+func (b *Builder) Reassign(name, value Ref) {
+	if id := b.Exprs[name].Decl; id != 0 {
+		b.Assign(id, value)
+	} else {
+		b.early = append(b.early, [2]Ref{name, value})
+	}
+}
+
 // Extend returns the value of a name after more is added to it. The text so far is then only a part.
 func (b *Builder) Extend(name, more Ref) Ref {
 	b.Mark(b.Exprs[name].A, Part)
@@ -161,7 +170,7 @@ func (b *Builder) unrefined(value Ref) Ref {
 	return value
 }
 
-func (x *Expr) refines() bool { return x.Op == Narrow || x.Op == Guard || x.Op == Select }
+func (x *Expr) refines() bool { return Narrow <= x.Op && x.Op <= Reject }
 
 // reaching returns the value of a variable here. A function may run at any time, so of the
 // variables around it only what tests have proved is known.

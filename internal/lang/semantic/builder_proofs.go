@@ -11,6 +11,11 @@ func Proves(subject Ref, refinement Expr) Proofs {
 	return Proofs{ifTrue: []Expr{refinement}}
 }
 
+// Discriminates returns what it proves of the subject that its member equals a value, or does not.
+func Discriminates(subject Ref, member string, value Ref) Proofs {
+	return Proofs{[]Expr{{Op: Select, A: subject, Name: member, B: value}}, []Expr{{Op: Reject, A: subject, Name: member, B: value}}}
+}
+
 // Not returns what the opposite condition proves.
 func (p Proofs) Not() Proofs { return Proofs{p.ifFalse, p.ifTrue} }
 

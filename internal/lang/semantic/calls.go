@@ -1,6 +1,9 @@
 package semantic
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // A site is a call in some module. The zero site is a call whose arguments are unknown.
 type site struct {
@@ -80,6 +83,11 @@ func (e *evaluator) result(function entity) *value {
 		return e.typeOf(function.m, d.Type)
 	}
 	return e.cached(function.m, resultSlot(function.id), func() *value {
+		if context := &function.m.Exprs[d.Context]; context.Op == Cast {
+			if v := e.call(e.value(function.m, d.Context), site{}); v != nil {
+				return v
+			}
+		}
 		v := union(e.values(function.m, d.Values)...)
 		switch {
 		case d.Is(Generator):
@@ -162,7 +170,9 @@ func (e *evaluator) clashes(wanted, v *value) bool {
 	if wanted == nil || v == nil {
 		return false
 	}
-	literal := func(v *value) bool { return v.kind == textValue || v.kind == plainValue || v.kind == nullValue }
+	literal := func(v *value) bool {
+		return v.kind == textValue || v.kind == plainValue || v.kind == nullValue || e.isPrimitive(v)
+	}
 	known := literal(v) || v.kind == functionValue || v.kind == instanceValue || v.kind == tupleValue
 	switch wanted.kind {
 	case unionValue:
@@ -171,7 +181,13 @@ func (e *evaluator) clashes(wanted, v *value) bool {
 		return known && v.kind != nullValue
 	case textValue:
 		return known && v.kind != plainValue && v.name != wanted.name
+	case outsideValue:
+		return e.isPrimitive(wanted) && (known && !literal(v) || e.isPrimitive(v) && v.name != wanted.name)
 	case functionValue:
+		if wanted.decl().Is(Predicate) {
+			test := e.signature(v, site{})
+			return test == nil || !test.decl().Is(Predicate)
+		}
 		return known && e.signature(v, site{}) == nil
 	case instanceValue:
 		if v.kind == functionValue {
@@ -181,6 +197,10 @@ func (e *evaluator) clashes(wanted, v *value) bool {
 		return literal(v) && v.kind != nullValue || nominal && e.ancestor(v, wanted.entity) == nil
 	}
 	return false
+}
+
+func (e *evaluator) isPrimitive(v *value) bool {
+	return v.kind == outsideValue && slices.Contains(e.Primitives, strings.TrimSuffix(v.name, "()"))
 }
 
 // parameterType returns the type of the parameter with the keyword, or else at the position.
@@ -241,9 +261,16 @@ func (e *evaluator) expected(at site, arg Ref) *value {
 // predicate returns the type that a call, if true, proves of its first argument.
 func (e *evaluator) predicate(at site) *value {
 	function := e.signature(e.value(at.m, at.call.A), at)
+	if t := e.proved(function); t != nil {
+		return e.substitute(t, e.infer(function, function.entity, at, 0))
+	}
+	return nil
+}
+
+// proved returns the type that a function proves, if it is a predicate.
+func (e *evaluator) proved(function *value) *value {
 	if function == nil || !function.decl().Is(Predicate) {
 		return nil
 	}
-	t := e.substitute(e.typeOf(function.m, function.decl().Type), function.env)
-	return e.substitute(t, e.infer(function, function.entity, at, 0))
+	return e.substitute(e.typeOf(function.m, function.decl().Type), function.env)
 }

@@ -58,7 +58,14 @@ func (e *evaluator) element(v *value) *value {
 	return e.declaredMember(v, elementField)
 }
 
+// awaited returns what a promise settles to. For a list of them it is the list of that.
 func (e *evaluator) awaited(v *value) *value {
+	if v.is(tupleValue) {
+		return compound(tupleValue, mapped(v.args, e.awaited))
+	}
+	if v.is(instanceValue) && v.m == e.prelude && v.decl().Name == e.List {
+		return e.container(e.List, each(v.arg(0), e.awaited))
+	}
 	if v.is(instanceValue) {
 		if found := e.member(v, awaitedField, false); len(found) > 0 && found[0].m != nil {
 			return e.operate(AwaitedOf, []*value{e.valueOfAll(found)})

@@ -32,11 +32,17 @@ type Dialect struct {
 	// List, Promise and Iterator name the prelude's types for a tuple's methods, for the result of
 	// an async function, if that is wrapped, and for the result of a generator.
 	List, Promise, Iterator string
+	// Callable names the prelude's type for the members of a function, which is its argument.
+	Callable string
+	// Primitives names the types of which no function or object is a value.
+	Primitives []string
 
 	// Constructors names the methods that run when a class is called.
 	Constructors []string
 	// Invoke and Subscript name the methods behind a call of an object and behind an index.
 	Invoke, Subscript string
+	// DotIndexes means that a member which is not declared is an index with its name.
+	DotIndexes bool
 	// Iterate names the methods whose result a loop runs over, and Advance those that yield an item.
 	Iterate, Advance []string
 
@@ -79,6 +85,8 @@ const (
 	AwaitedOf    Operator = "awaited"
 	// MemberOf is the first argument indexed by the second.
 	MemberOf Operator = "member"
+	// Matching keeps the alternatives of the first argument that may be of the second.
+	Matching Operator = "matching"
 	// Conditional matches the first argument against the second, and is the third or else the fourth.
 	Conditional Operator = "conditional"
 )

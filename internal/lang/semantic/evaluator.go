@@ -146,7 +146,7 @@ func (e *evaluator) evaluate(m *module, ref Ref) *value {
 			return t
 		}
 		return e.value(m, x.A)
-	case Narrow, Guard, Select:
+	case Narrow, Guard, Select, Reject:
 		return e.refine(m, x)
 	default:
 		return nil
@@ -245,55 +245,4 @@ func (v *value) or(owner entity) *value {
 		return receiver(owner, nil)
 	}
 	return v
-}
-
-// refine returns the value of a name or member after a test of it.
-func (e *evaluator) refine(m *module, x *Expr) *value {
-	before := e.value(m, x.A)
-	if x.Op == Select {
-		return e.selected(before, x.Name, e.value(m, x.B))
-	}
-	var proved *value
-	if x.Op == Narrow {
-		proved = e.typeOf(m, x.B)
-	} else {
-		proved = e.predicate(site{m, &m.Exprs[x.B]})
-	}
-	if proved == nil {
-		return before
-	}
-	return each(proved, func(wanted *value) *value {
-		fitting := each(before, func(v *value) *value {
-			if v.is(instanceValue) && wanted.is(instanceValue) && e.ancestor(v, wanted.entity) != nil {
-				return v
-			}
-			return nil
-		})
-		if fitting != nil {
-			return fitting
-		}
-		if before.is(instanceValue) && !(wanted.is(instanceValue) && e.ancestor(wanted, before.entity) != nil) {
-			return compound(bothValue, []*value{wanted, before})
-		}
-		return wanted
-	})
-}
-
-// selected keeps the alternatives whose member may equal the literal.
-func (e *evaluator) selected(before *value, member string, literal *value) *value {
-	if !before.is(unionValue) || !literal.is(textValue) {
-		return before
-	}
-	kept := each(before, func(v *value) *value {
-		for _, tag := range e.memberValue(v, member).alternatives() {
-			if !tag.is(textValue) || tag.name == literal.name {
-				return v
-			}
-		}
-		return nil
-	})
-	if kept == nil {
-		return before
-	}
-	return kept
 }

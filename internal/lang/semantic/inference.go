@@ -81,6 +81,7 @@ func (e *evaluator) unifyArgs(pattern, v *value, env *bindings, depth int) {
 
 func (e *evaluator) unifyFunction(pattern, v *value, env *bindings, depth int) {
 	if function := e.signature(v, site{}); function != nil {
+		e.unify(e.proved(pattern), e.proved(function), env, depth)
 		for i, p := range function.all(function.decl().Params) {
 			if p.decl().Type != 0 {
 				e.unify(e.parameterType(pattern, i, ""), e.parameterType(function, i, ""), env, depth)

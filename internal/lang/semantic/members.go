@@ -34,7 +34,7 @@ func (e *evaluator) referents(m *module, ref Ref) []referent {
 				return found
 			}
 		}
-		if found := e.global(x.Name, x.Is(InType)); found != nil {
+		if found := e.global(m, x.Name, x.Is(InType)); found != nil {
 			return found
 		}
 		return []referent{e.builtin(x.Name)}
@@ -157,9 +157,18 @@ func (e *evaluator) member(v *value, name string, inType bool) []referent {
 		}
 		return e.moduleMember(v.entity, name, inType)
 	case classValue, instanceValue:
-		return e.inherited(v, e.lineage(v), name, inType)
+		found := e.inherited(v, e.lineage(v), name, inType)
+		if e.DotIndexes && (found == nil || found[0].m == nil) {
+			if item := e.call(e.valueOfAll(e.declaredIn(v, e.Subscript)), site{}); item != nil {
+				return []referent{{value: item}}
+			}
+		}
+		return found
 	case functionValue:
 		if found := e.inherited(v, []*value{v}, name, inType); found != nil {
+			return found
+		}
+		if found := e.declaredIn(e.container(e.Callable, v), name); found != nil {
 			return found
 		}
 		return []referent{{value: plain}}
@@ -178,6 +187,17 @@ func (e *evaluator) member(v *value, name string, inType bool) []referent {
 		return e.member(e.settle(v), name, inType)
 	case unionValue, bothValue:
 		return e.memberOfParts(v, name, inType)
+	}
+	return nil
+}
+
+// declaredIn finds a member that a class or one of its ancestors declares.
+func (e *evaluator) declaredIn(v *value, name string) []referent {
+	if v.m == nil {
+		return nil
+	}
+	if found := e.inherited(v, e.lineage(v), name, false); found != nil && found[0].m != nil {
+		return found
 	}
 	return nil
 }

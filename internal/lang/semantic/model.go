@@ -101,6 +101,10 @@ const (
 	Provider
 	// Assigned is a field that only an assignment in a method declares.
 	Assigned
+	// Script is a file that is no module, and shares its names with others of its kind.
+	// Tests is a file that declares tests.
+	Script
+	Tests
 )
 
 // Is reports whether the declaration has any of the traits.
@@ -169,10 +173,11 @@ const (
 	// Cast is A, said to be of type B.
 	Cast
 	// Narrow is A, proved to be of type B. Guard is A after the call B was true.
-	// Select is A after its member Name proved equal to B.
+	// Select is A after its member Name proved equal to B, and Reject after it proved to differ.
 	Narrow
 	Guard
 	Select
+	Reject
 	// TypeOf is the type of the value A. Compute is the type operator Name applied to List.
 	TypeOf
 	Compute
@@ -206,6 +211,10 @@ const (
 	Multiline
 	// Whole is an import that yields the module's WholeExport, if it has one.
 	Whole
+	// Dotted is an expression of which only a member is used.
+	Dotted
+	// Tentative is a use that may well have no target, which is then no gap.
+	Tentative
 )
 
 // Is reports whether the expression has any of the marks.

@@ -1,6 +1,7 @@
 package semantic
 
 import (
+	"path"
 	"slices"
 
 	"github.com/ripple-graph/ripple/internal/lang"
@@ -170,4 +171,14 @@ func (e *evaluator) provided(function entity) *value {
 		return e.element(e.result(function))
 	}
 	return e.result(function)
+}
+
+// Ancestors returns a folder and those above it, ending with ".".
+func Ancestors(dir string) []string {
+	all := []string{dir}
+	for dir != "." && dir != "/" {
+		dir = path.Dir(dir)
+		all = append(all, dir)
+	}
+	return all
 }

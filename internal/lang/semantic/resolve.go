@@ -80,9 +80,6 @@ func (e *evaluator) linkExpr(ref Ref, x *Expr) {
 }
 
 func (e *evaluator) linkName(ref Ref, x *Expr) {
-	if x.Op == Module && !x.Is(Imported) {
-		return
-	}
 	found := e.referents(e.own, ref)
 	for _, r := range found {
 		e.linkReferent(x, r)
@@ -93,6 +90,7 @@ func (e *evaluator) linkName(ref Ref, x *Expr) {
 		}
 	}
 	switch {
+	case x.Is(Tentative):
 	case found == nil && x.Op == Module:
 		e.scope.Partial(int(x.Line), "the import %q leads to no file; check its path, or generate the file", x.Name)
 	case found == nil && x.Op != Super, len(found) == 1 && found[0].doubtful():
@@ -127,10 +125,36 @@ func (e *evaluator) linkReferent(x *Expr, r referent) {
 		e.edge(x.From, graph.Inherits, d.ID, x.Line)
 	case x.Is(Implemented):
 		e.edge(x.From, graph.Implements, d.ID, x.Line)
-	case x.Is(Called):
+	case x.Is(Called) && d.Kind != Namespace:
 		e.linkCall(x, r)
 	case d.ID != e.own.Decls[x.From].ID:
-		e.edge(x.From, graph.Uses, d.ID, x.Line)
+		if e.edge(x.From, graph.Uses, d.ID, x.Line); !x.Is(Dotted) {
+			e.linkEntries(x, r.entity, 0)
+		}
+	}
+}
+
+// MaxEntries bounds the entries of an object literal that are nodes of their own.
+const MaxEntries = 64
+
+const maxEntryDepth = 3
+
+// linkEntries makes a use of a whole object literal a use of its entries, which it does not spell.
+func (e *evaluator) linkEntries(x *Expr, variable entity, depth int) {
+	d := variable.decl()
+	if d.Kind != Variable || d.ID == "" || len(d.Values) != 1 || depth > maxEntryDepth {
+		return
+	}
+	object := view{e, variable.m, d.Values[0]}.literal()
+	if object.Kind != Object {
+		return
+	}
+	for _, entry := range variable.all(object.Members) {
+		if id := entry.decl().ID; id != "" && id != e.own.Decls[x.From].ID {
+			e.edge(x.From, graph.Uses, id, x.Line)
+			e.scope.Edges[len(e.scope.Edges)-1].Implicit = true
+			e.linkEntries(x, entry, depth+1)
+		}
 	}
 }
 

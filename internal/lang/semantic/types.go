@@ -191,6 +191,8 @@ func (e *evaluator) compute(op Operator, args []*value) *value {
 		return each(first, e.awaited)
 	case MemberOf:
 		return each(args[1], func(key *value) *value { return e.index(first, key) })
+	case Matching:
+		return e.matching(first, args[len(args)-1])
 	case Conditional:
 		return each(first, func(v *value) *value { return e.choose(v, args[1], args[2], args[3]) })
 	default:

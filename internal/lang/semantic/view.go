@@ -33,7 +33,7 @@ func (v view) Line() int {
 // It also returns the variable or parameter that the expression names, if any.
 func (v view) step() (next view, named entity, ok bool) {
 	switch x := v.expr(); x.Op {
-	case Await, Enter, Cast, Narrow, Guard, Select, Keyword:
+	case Await, Enter, Cast, Narrow, Guard, Select, Reject, Keyword:
 		return v.at(x.A), entity{}, x.A != 0
 	case Name, Member, Module:
 		found := v.e.referents(v.m, v.ref)
@@ -68,6 +68,20 @@ func (v view) source() view {
 		v = next
 	}
 	return v
+}
+
+// literal returns the declaration that the expression spells out, perhaps cast or frozen by a call.
+func (v view) literal() *Decl {
+	x := v.expr()
+	switch {
+	case x.Op == Cast && x.A != 0:
+		return v.at(x.A).literal()
+	case x.Op == Call && len(x.List) == 1:
+		return v.at(x.List[0]).literal()
+	case x.Op == Literal:
+		return &v.m.Decls[x.Decl]
+	}
+	return &v.m.Decls[0]
 }
 
 // Symbol implements lang.Expr.

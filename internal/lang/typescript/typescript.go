@@ -1,0 +1,131 @@
+// Package typescript reads TypeScript, TSX and JavaScript, which import each other.
+package typescript
+
+import (
+	_ "embed"
+	"strings"
+	"sync"
+
+	grammar "github.com/tree-sitter/tree-sitter-typescript/bindings/go"
+
+	"github.com/ripple-graph/ripple/internal/graph"
+	"github.com/ripple-graph/ripple/internal/lang"
+	"github.com/ripple-graph/ripple/internal/lang/semantic"
+	"github.com/ripple-graph/ripple/internal/lang/syntax"
+)
+
+// The two grammars differ in what "<T>" starts: a cast or a tag. JavaScript is read as TSX.
+var (
+	plainGrammar = &syntax.Grammar{Language: grammar.LanguageTypescript}
+	tagGrammar   = &syntax.Grammar{Language: grammar.LanguageTSX}
+)
+
+// Names of members that the language does not let code spell.
+const (
+	defaultExport  = "default"
+	callSignature  = "()"
+	indexSignature = "[]"
+)
+
+var resolver = semantic.Resolver(&semantic.Dialect{
+	Import:       findModule,
+	Starred:      func(name string) bool { return name != defaultExport },
+	Globals:      true,
+	Default:      defaultExport,
+	Prelude:      sync.OnceValue(prelude),
+	Builtin:      builtin,
+	Operator:     operator,
+	List:         "Array",
+	Promise:      "Promise",
+	Iterator:     "Iterable",
+	Callable:     "CallableFunction",
+	Primitives:   []string{"string", "number", "boolean", "bigint", "symbol"},
+	Constructors: []string{"constructor"},
+	Invoke:       callSignature,
+	Subscript:    indexSignature,
+	DotIndexes:   true,
+	Iterate:      []string{"[Symbol.iterator]", "[Symbol.asyncIterator]"},
+	Folds:        folds,
+	Fold:         fold,
+	Finish:       chooseRunner,
+})
+
+// Set returns the languages, and the project files that say where their imports lead.
+func Set() lang.Set {
+	code := func(name string, files ...string) *lang.Language {
+		return &lang.Language{Name: name, Layer: graph.ModuleLayer, Files: files, Extract: extract, Resolver: resolver, TestCommand: testCommand}
+	}
+	return lang.Set{Languages: []*lang.Language{
+		code("typescript", "*.ts", "*.mts", "*.cts"),
+		code("tsx", "*.tsx"),
+		code("javascript", "*.js", "*.jsx", "*.mjs", "*.cjs"),
+		{Name: "tsconfig", Layer: graph.ModuleLayer, Files: []string{"tsconfig*.json", "jsconfig*.json", "*.tsconfig.json"}, Extract: extractConfig},
+		{Name: "npm", Layer: graph.ModuleLayer, Files: []string{"package.json"}, Extract: extractPackage},
+		{Name: "workspace", Layer: graph.ModuleLayer, Files: []string{"pnpm-workspace.yaml", "lerna.json"}, Extract: extractWorkspace},
+	}}
+}
+
+func extract(file *lang.File, out *lang.Facts) {
+	if b := lower(file, semantic.BlockScope, out); b != nil {
+		b.Finish()
+	}
+}
+
+//go:embed prelude.txt
+var preludeText []byte
+
+func prelude() *semantic.Unit {
+	return lower(&lang.File{Path: "prelude.ts", Text: preludeText}, semantic.MemberScope, new(lang.Facts)).Prelude()
+}
+
+// builtin drops the modules whose names the prelude declares.
+func builtin(outside string) string {
+	switch module, name, _ := strings.Cut(outside, "."); module {
+	case "react", "React", "preact", "preact/hooks", "preact/compat":
+		return "React_" + name
+	case "globalThis":
+		return name
+	}
+	return outside
+}
+
+func operator(name string) semantic.Operator {
+	switch name {
+	case "Partial", "Required", "Readonly", "NonNullable", "NoInfer", "Pick", "Omit", "Exclude", "React_PropsWithChildren":
+		return semantic.FirstOf
+	case "Extract":
+		return semantic.Matching
+	case "ReturnType", "InstanceType":
+		return semantic.ResultOf
+	case "Parameters", "ConstructorParameters":
+		return semantic.ParametersOf
+	case "Awaited":
+		return semantic.AwaitedOf
+	}
+	return ""
+}
+
+func folds(name string) bool {
+	return name == "join" || name == "trim" || name == "concat" || name == "String" || name == "raw" || name == "encodeURIComponent"
+}
+
+// fold builds the string that one of the calls of folds yields.
+func fold(call *lang.Call) (lang.Text, bool) {
+	first := call.Arg(0)
+	switch outside := call.Callee.Outside; {
+	case first != nil && (outside == "String" || outside == "String.raw" || outside == "encodeURIComponent"):
+		return first.Text()
+	case call.Receiver == nil:
+	case call.Name == "trim":
+		return semantic.Trim(call.Receiver)
+	case call.Name == "join" && len(call.Args) == 1:
+		return semantic.Join(call.Receiver, semantic.TextOrHole(first))
+	case call.Name == "concat":
+		text, ok := call.Receiver.Text()
+		for _, arg := range call.Args {
+			text.Append(semantic.TextOrHole(arg.Expr))
+		}
+		return text, ok
+	}
+	return lang.Text{}, false
+}
