@@ -56,8 +56,7 @@ func (g *Grammar) Parse(text []byte, out *lang.Facts) *Tree {
 	t, _ := trees.Get().(*Tree)
 	room := int(C.count_nodes(parsed)) + 1
 	all := slices.Grow(t.records[:0], room)[:room]
-	failed := C.uint16_t(len(g.kinds) - 2)
-	all[0] = C.record{symbol: failed + 1}
+	failed := C.uint16_t(len(g.kinds) - 1)
 	o := C.flatten(parsed, &g.roles[0], failed, &all[0], C.uint32_t(room))
 	*t = Tree{grammar: g, source: string(text), records: all[:o.records], comments: all[room-int(o.comments):]}
 	slices.Reverse(t.comments)
@@ -79,7 +78,7 @@ func (g *Grammar) parse(text []byte) *C.TSTree {
 	return C.parse((*C.TSLanguage)(g.Language()), start, C.uint32_t(len(text)), C.uint64_t(timeLimit.Microseconds()))
 }
 
-// load reads the grammar's names. Two kinds follow its own: that of an error, and that of no node.
+// load reads the grammar's names. The kind of an error follows its own.
 func (g *Grammar) load() {
 	allocator.Do(func() { C.use_libc_allocator() })
 	language := (*C.TSLanguage)(g.Language())
@@ -88,7 +87,7 @@ func (g *Grammar) load() {
 		g.kinds = append(g.kinds, kind)
 		g.roles = append(g.roles, role(kind, C.ts_language_symbol_type(language, symbol) == 0))
 	}
-	g.kinds, g.roles = append(g.kinds, "ERROR", ""), append(g.roles, C.NAMED, C.DROP)
+	g.kinds, g.roles = append(g.kinds, "ERROR"), append(g.roles, C.NAMED)
 	for field := range C.uint16_t(C.ts_language_field_count(language) + 1) {
 		g.fields = append(g.fields, C.GoString(C.ts_language_field_name_for_id(language, field)))
 	}

@@ -36,25 +36,47 @@ func (t *Tree) Comments() []lang.Comment {
 	return comments
 }
 
-// A Node is a place in a tree. A missing child is a node of kind "" with no text and no children.
+// A Node is a place in a tree. The zero node, which a missing child is, has kind "", no text and no children.
 type Node struct {
 	tree  *Tree
 	index C.uint32_t
 }
 
-func (n Node) record() *C.record { return &n.tree.records[n.index] }
+var absent C.record
+
+func (n Node) record() *C.record {
+	if n.index == 0 {
+		return &absent
+	}
+	return &n.tree.records[n.index]
+}
 
 // Exists reports whether the node is there.
 func (n Node) Exists() bool { return n.index != 0 }
 
 // Kind returns the grammar's name for the node.
-func (n Node) Kind() string { return n.tree.grammar.kinds[n.record().symbol] }
+func (n Node) Kind() string {
+	if n.index == 0 {
+		return ""
+	}
+	return n.tree.grammar.kinds[n.record().symbol]
+}
 
 // Role returns the name of the field that the node fills in its parent, if any.
-func (n Node) Role() string { return n.tree.grammar.fields[n.record().field] }
+func (n Node) Role() string {
+	if n.index == 0 {
+		return ""
+	}
+	return n.tree.grammar.fields[n.record().field]
+}
 
 // Text returns the node's source.
-func (n Node) Text() string { return n.tree.source[n.record().start:n.record().end] }
+func (n Node) Text() string {
+	if n.index == 0 {
+		return ""
+	}
+	return n.tree.source[n.record().start:n.record().end]
+}
 
 // Before returns the node's source up to one of its descendants, or all of it if that is missing.
 func (n Node) Before(inner Node) string {
@@ -89,7 +111,7 @@ func (n Node) Child(position int) Node {
 			return child
 		}
 	}
-	return Node{tree: n.tree}
+	return Node{}
 }
 
 // Field returns the first child that fills the field.
@@ -100,7 +122,7 @@ func (n Node) Field(role string) Node {
 			return Node{t, i}
 		}
 	}
-	return Node{tree: t}
+	return Node{}
 }
 
 // Find returns the first child of the kind, which may be a keyword or an operator.
@@ -111,7 +133,7 @@ func (n Node) Find(kind string) Node {
 			return Node{t, i}
 		}
 	}
-	return Node{tree: t}
+	return Node{}
 }
 
 // Has reports whether a child is of the kind.
@@ -119,6 +141,9 @@ func (n Node) Has(kind string) bool { return n.Find(kind).Exists() }
 
 // Comment returns the comment that leads up to the node, if it trails no other code on its line.
 func (n Node) Comment() string {
+	if n.index == 0 {
+		return ""
+	}
 	t, start := n.tree, n.record().start
 	i := sort.Search(len(t.comments), func(i int) bool { return t.comments[i].start >= start })
 	if i == 0 {
