@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"strings"
 	"syscall"
 
@@ -88,6 +89,10 @@ ripple demo                    try it on a sample repository`),
 
 // run opens the project, calls the operation while showing progress, and returns its result.
 func (a *app) run(ctx context.Context, op *ops.Op, arguments []byte) (ops.Result, error) {
+	// The collector counts this block, but its pages are never touched. So a query never collects,
+	// and an index does so a third as often.
+	defer runtime.KeepAlive(make([]byte, 32<<20))
+
 	meter := newMeter(os.Stderr)
 	defer meter.clear()
 	p, err := project.Open(project.Options{Dir: ".", Root: a.root, Progress: meter.show})

@@ -3,6 +3,7 @@ package index
 import (
 	"encoding/binary"
 	"slices"
+	"sort"
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
@@ -39,47 +40,49 @@ const buckets = 256
 // query reads few of them and an update rewrites few.
 type postings struct {
 	mu     sync.Mutex
-	loaded [buckets][]posting
+	loaded [buckets]bucket
 }
+
+// A bucket is sorted postings as they are stored, so that a query decodes only those that it looks at.
+// It starts with one spare byte, so that an empty bucket differs from a lost one.
+type bucket []byte
+
+func (b bucket) len() int         { return len(b) / 8 }
+func (b bucket) at(i int) posting { return posting(binary.LittleEndian.Uint64(b[1+8*i:])) }
 
 // find returns the passes that have something under the term.
 func (ps *postings) find(from *records, t term) []ref {
 	first := newPosting(t, 0)
-	bucket := ps.bucket(from, first.bucket())
+	b := ps.bucket(from, first.bucket())
 	var refs []ref
-	for i, _ := slices.BinarySearch(bucket, first); i < len(bucket) && term(bucket[i]>>32) == t; i++ {
-		refs = append(refs, ref(bucket[i]))
+	for i := sort.Search(b.len(), func(i int) bool { return b.at(i) >= first }); i < b.len() && term(b.at(i)>>32) == t; i++ {
+		refs = append(refs, ref(b.at(i)))
 	}
 	return refs
 }
 
-// A bucket's record starts with one spare byte, so that an empty bucket differs from a lost one.
-func (ps *postings) bucket(from *records, n int) []posting {
+func (ps *postings) bucket(from *records, n int) bucket {
 	ps.mu.Lock()
 	defer ps.mu.Unlock()
 	if ps.loaded[n] == nil {
-		record := from.need(bucketKeys + store.Key(n))
-		ps.loaded[n] = make([]posting, len(record)/8)
-		for i := range ps.loaded[n] {
-			ps.loaded[n][i] = posting(binary.LittleEndian.Uint64(record[1+8*i:]))
-		}
+		ps.loaded[n] = from.need(bucketKeys + store.Key(n))
 	}
 	return ps.loaded[n]
 }
 
-func (ps *postings) save(to *records, n int, bucket []posting) {
-	record := make([]byte, 1, 1+8*len(bucket))
-	for _, p := range bucket {
+func (ps *postings) save(to *records, n int, sorted []posting) {
+	record := make([]byte, 1, 1+8*len(sorted))
+	for _, p := range sorted {
 		record = binary.LittleEndian.AppendUint64(record, uint64(p))
 	}
 	to.put(bucketKeys+store.Key(n), record)
-	ps.loaded[n] = bucket
+	ps.loaded[n] = record
 }
 
 // clear makes every bucket exist, and be empty.
 func (ps *postings) clear(in *records) {
 	for n := range buckets {
-		ps.save(in, n, []posting{})
+		ps.save(in, n, nil)
 	}
 }
 
@@ -109,13 +112,14 @@ func (ps *postings) apply(in *records, e *edit) {
 			continue
 		}
 		slices.Sort(change.removed)
-		bucket := slices.DeleteFunc(ps.bucket(in, n), func(p posting) bool {
-			_, removed := slices.BinarySearch(change.removed, p)
-			return removed
-		})
-		bucket = append(bucket, change.added...)
-		slices.Sort(bucket)
-		ps.save(in, n, bucket)
+		old, all := ps.bucket(in, n), change.added
+		for i := range old.len() {
+			if _, removed := slices.BinarySearch(change.removed, old.at(i)); !removed {
+				all = append(all, old.at(i))
+			}
+		}
+		slices.Sort(all)
+		ps.save(in, n, all)
 	}
 	*e = edit{}
 }

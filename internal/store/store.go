@@ -47,7 +47,8 @@ func Open(path string, create bool) (*Store, error) {
 	if address.Path[1] == '/' {
 		address.Path = address.Path[1:]
 	}
-	db, err := sql.Open("sqlite", address.String()+"?_pragma=busy_timeout(60000)")
+	// A record is read once, so a cache for more than the upper pages of the tree only costs fresh memory.
+	db, err := sql.Open("sqlite", address.String()+"?_pragma=busy_timeout(60000)&_pragma=cache_size(32)")
 	if err != nil {
 		return nil, err
 	}
