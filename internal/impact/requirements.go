@@ -30,7 +30,7 @@ func (r *Reach) Requirements() []graph.Node {
 				break
 			}
 			asked[whole] = true
-			for e := range r.graph.Edges(whole) {
+			for e := range r.graph.RequirementEdges(whole) {
 				r.noteRequirement(whole, e)
 			}
 			n, _ = r.graph.Node(whole)

@@ -66,9 +66,25 @@ func (g *Graph) fileNode(file string) graph.Node {
 }
 
 // Edges yields the edges that start or end at the id, file by file and line by line.
-func (g *Graph) Edges(id string) iter.Seq[graph.Edge] {
+func (g *Graph) Edges(id string) iter.Seq[graph.Edge] { return edgesIn(g.mentioning(id), id) }
+
+// RequirementEdges yields, in no order, some of the edges at the id: among them all that join it to a
+// requirement. It reads only the files that mention one.
+func (g *Graph) RequirementEdges(id string) iter.Seq[graph.Edge] {
+	var shards []*shard
+	at, hasHome := g.home(id)
+	elsewhere := g.postings.find(g.records, idField.term(id))
+	for _, r := range g.postings.find(g.records, idField.term(anyRequirement)) {
+		if hasHome && r.number() == g.states[at].number || slices.Contains(elsewhere, r) {
+			shards = append(shards, g.shard(r))
+		}
+	}
+	return edgesIn(shards, id)
+}
+
+func edgesIn(shards []*shard, id string) iter.Seq[graph.Edge] {
 	return func(yield func(graph.Edge) bool) {
-		for _, s := range g.mentioning(id) {
+		for _, s := range shards {
 			for _, i := range s.linksAt(id) {
 				if !yield(s.edge(s.links[i])) {
 					return
@@ -82,7 +98,7 @@ func (g *Graph) Edges(id string) iter.Seq[graph.Edge] {
 func (g *Graph) Parts(whole graph.Node) []graph.Node {
 	var parts []graph.Node
 	for _, s := range g.mentioning(whole.ID) {
-		for _, n := range s.nodes {
+		for _, n := range s.allNodes() {
 			if cmp.Or(n.Parent, graph.FileID(n.Path)) == whole.ID && n.ID != whole.ID {
 				parts = append(parts, n)
 			}
@@ -102,7 +118,7 @@ func (g *Graph) Parts(whole graph.Node) []graph.Node {
 func (g *Graph) Named(name string) []graph.Node {
 	var named []graph.Node
 	for _, s := range g.posted(nameField.term(strings.ToLower(name))) {
-		for _, n := range s.nodes {
+		for _, n := range s.allNodes() {
 			if strings.EqualFold(n.Name, name) {
 				n, _ = g.Node(n.ID)
 				named = append(named, n)
@@ -160,7 +176,7 @@ type Contents struct {
 func (g *Graph) Contents(file string) Contents {
 	var c Contents
 	for s := range g.shardsAt(file) {
-		c.Nodes, c.Gaps = append(c.Nodes, s.nodes...), append(c.Gaps, s.gaps...)
+		c.Nodes, c.Gaps = append(c.Nodes, s.allNodes()...), append(c.Gaps, s.gaps...)
 		for _, l := range s.links {
 			c.Edges = append(c.Edges, s.edge(l))
 		}
@@ -172,7 +188,7 @@ func (g *Graph) Contents(file string) Contents {
 func (g *Graph) NodesIn(file string) []graph.Node {
 	var nodes []graph.Node
 	for s := range g.shardsAt(file) {
-		for _, n := range s.nodes {
+		for _, n := range s.allNodes() {
 			if n.Path == file && n.Type != graph.File {
 				nodes = append(nodes, n)
 			}

@@ -16,15 +16,17 @@ import (
 type shard struct {
 	path   string
 	runner string
-	nodes  []graph.Node
-	gaps   []graph.Gap
+	// nodes is nil in a decoded shard until allNodes is called, since a walk needs few of them.
+	nodes []graph.Node
+	gaps  []graph.Gap
 	// ids holds the sorted ids of the nodes and of the edges' ends.
 	ids []string
 	// styles holds the distinct edges once their ends and places are taken away.
 	styles []graph.Edge
 	links  []link
 
-	// nodeAt gives, for each id, 1 + its position in nodes, or 0.
+	// packed stands before the nodes. For each id, nodeAt tells its [pack.Reader.At] where the node is, or is 0.
+	packed pack.Reader
 	nodeAt []int32
 	// The links with ids[i] at an end are touching[starts[i]:starts[i+1]].
 	starts, touching []int32
@@ -106,15 +108,13 @@ func decodeShard(path string, record []byte) *shard {
 	r := pack.NewReader(record)
 	s := &shard{path: path, runner: r.String(), ids: pack.ReadList(r, r.String)}
 	s.nodeAt = make([]int32, len(s.ids))
-	s.nodes = make([]graph.Node, r.Len())
-	for i := range s.nodes {
-		number := r.Int()
-		s.nodes[i] = graph.Node{
-			ID: s.ids[number], Type: graph.NodeType(r.String()), Layer: graph.Layer(r.String()),
-			Name: r.String(), Parent: r.String(), Path: r.String(), Signature: r.String(), Summary: r.String(),
-			Line: r.Int(), Start: r.Int(), End: r.Int(), Traits: graph.Traits(r.Int()),
+	s.packed = *r
+	for range r.Len() {
+		left, number := r.Left(), r.Int()
+		s.nodeAt[number] = cmp.Or(s.nodeAt[number], int32(left))
+		for range nodeFields {
+			r.Uint()
 		}
-		s.nodeAt[number] = cmp.Or(s.nodeAt[number], int32(i+1))
 	}
 	s.gaps = pack.ReadList(r, func() graph.Gap {
 		return graph.Gap{Kind: graph.GapKind(r.String()), Path: path, Line: r.Int(), Name: r.String(), Reason: r.String()}
@@ -129,6 +129,25 @@ func decodeShard(path string, record []byte) *shard {
 	return s
 }
 
+// nodeFields counts what follows a node's id in a record.
+const nodeFields = 11
+
+func (s *shard) readNode(r *pack.Reader) graph.Node {
+	return graph.Node{
+		ID: s.ids[r.Int()], Type: graph.NodeType(r.String()), Layer: graph.Layer(r.String()),
+		Name: r.String(), Parent: r.String(), Path: r.String(), Signature: r.String(), Summary: r.String(),
+		Line: r.Int(), Start: r.Int(), End: r.Int(), Traits: graph.Traits(r.Int()),
+	}
+}
+
+func (s *shard) allNodes() []graph.Node {
+	if s.nodes == nil {
+		r := s.packed
+		s.nodes = pack.ReadList(&r, func() graph.Node { return s.readNode(&r) })
+	}
+	return s.nodes
+}
+
 // terms returns what the shard must be found under. An id that names the shard's file leads there by itself.
 func (s *shard) terms() []term {
 	var terms []term
@@ -136,8 +155,11 @@ func (s *shard) terms() []term {
 		if !inFile(id, s.path) {
 			terms = append(terms, idField.term(id))
 		}
+		if strings.HasPrefix(id, anyRequirement) {
+			terms = append(terms, idField.term(anyRequirement))
+		}
 	}
-	for _, n := range s.nodes {
+	for _, n := range s.allNodes() {
 		terms = append(terms, nameField.term(strings.ToLower(n.Name)))
 		if n.Parent != "" && !inFile(n.Parent, s.path) {
 			terms = append(terms, idField.term(n.Parent))
@@ -152,6 +174,9 @@ func (s *shard) terms() []term {
 	}
 	return terms
 }
+
+// anyRequirement is the id under which the shards are posted that mention a requirement.
+const anyRequirement = "req:"
 
 // pathPart returns what follows the prefix of an id that starts with a path.
 func pathPart(id string) (rest string, ok bool) {
@@ -175,7 +200,8 @@ func (s *shard) number(id string) int {
 
 func (s *shard) node(id string) (graph.Node, bool) {
 	if i := s.number(id); i >= 0 && s.nodeAt[i] > 0 {
-		return s.nodes[s.nodeAt[i]-1], true
+		r := s.packed.At(int(s.nodeAt[i]))
+		return s.readNode(&r), true
 	}
 	return graph.Node{}, false
 }

@@ -1,12 +1,13 @@
 // Package pack encodes the index's records as varints with a table of distinct strings.
 //
-// Equal input gives equal bytes, so records compare without decoding, and a Reader's strings share
-// one allocation. The format is private to the index, which is rebuilt whenever the program changes.
+// Equal input gives equal bytes, so records compare without decoding, and a Reader copies
+// nothing. The format is private to the index, which is rebuilt whenever the program changes.
 package pack
 
 import (
 	"encoding/binary"
 	"errors"
+	"unsafe"
 )
 
 // ErrMalformed reports bytes that no Writer produced.
@@ -79,9 +80,11 @@ type Reader struct {
 }
 
 // NewReader returns a Reader of the record. An empty record reads as zero values.
+// What it reads shares the record's memory, which must never change.
 func NewReader(record []byte) *Reader {
 	r := &Reader{rest: record}
-	text := string(r.Bytes())
+	table := r.Bytes()
+	text := unsafe.String(unsafe.SliceData(table), len(table))
 	r.strings = make([]string, r.Len()+1)
 	for i := 1; i < len(r.strings); i++ {
 		n := r.Uint()
@@ -142,6 +145,14 @@ func (r *Reader) String() string {
 		return ""
 	}
 	return r.strings[n]
+}
+
+// Left returns how many bytes are still to read.
+func (r *Reader) Left() int { return len(r.rest) }
+
+// At returns a Reader that goes on from where this one will have that many bytes left.
+func (r *Reader) At(left int) Reader {
+	return Reader{rest: r.rest[len(r.rest)-left:], strings: r.strings}
 }
 
 // Err returns ErrMalformed if any read went wrong.

@@ -94,7 +94,7 @@ func (s *Store) Each(from, to Key, visit func(Key, []byte)) error {
 	for rows.Next() {
 		var key Key
 		var sum int64
-		var value []byte
+		var value blob
 		// SQLite checks its own structures, but not the bytes that it keeps for us.
 		if err := rows.Scan(&key, &sum, &value); err != nil || sum != checksum(key, value) {
 			return ErrCorrupt
@@ -102,6 +102,14 @@ func (s *Store) Each(from, to Key, visit func(Key, []byte)) error {
 		visit(key, value)
 	}
 	return s.explain(rows.Err())
+}
+
+// A blob keeps the slice that the driver made for its row, which database/sql would copy once more.
+type blob []byte
+
+func (b *blob) Scan(value any) error {
+	*b, _ = value.([]byte)
+	return nil
 }
 
 // Write stores the records in one transaction; an empty one is deleted. With replace, all others
