@@ -8,11 +8,13 @@ import (
 )
 
 // Gaps returns where the answer may be incomplete: unresolved uses of the names that changed, then
-// the files and places that could not be read.
+// the files and places that could not be read, first those in files that the change has reached.
 func (r *Reach) Gaps() []graph.Gap {
 	var gaps []graph.Gap
 	seen := map[graph.Gap]bool{}
+	reached := map[string]bool{}
 	for _, s := range slices.Concat(r.Roots, r.Steps) {
+		reached[s.Node.Path] = true
 		// A root's parts count only if they break, and so do the mirrors that a change of shape has reached.
 		if s.Previous != nil && !s.Change.breaks() {
 			continue
@@ -25,7 +27,15 @@ func (r *Reach) Gaps() []graph.Gap {
 			}
 		}
 	}
-	return append(gaps, r.graph.Problems()...)
+	var elsewhere []graph.Gap
+	for _, gap := range r.graph.Problems() {
+		if reached[gap.Path] {
+			gaps = append(gaps, gap)
+		} else {
+			elsewhere = append(elsewhere, gap)
+		}
+	}
+	return append(gaps, elsewhere...)
 }
 
 // mayMean reports whether a use could be of the node. Code spells names exactly, and cannot name

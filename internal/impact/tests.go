@@ -1,6 +1,7 @@
 package impact
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ripple-graph/ripple/internal/graph"
@@ -93,4 +94,23 @@ func TestCommand(g *index.Graph, path string, names ...string) string {
 		names = nil
 	}
 	return language.TestCommand(path, g.Runner(path), names)
+}
+
+// Commands returns the fewest commands that run the tests. Files share one if their runner cannot
+// tell them apart, as the files of a Go package do.
+func Commands(g *index.Graph, tests []Test) []string {
+	var first []Test
+	names := map[string][]string{}
+	for _, test := range tests {
+		whole := cmp.Or(TestCommand(g, test.Path), test.Path)
+		if names[whole] == nil {
+			first = append(first, Test{Path: test.Path, Command: whole})
+		}
+		names[whole] = append(names[whole], test.Name)
+	}
+	commands := make([]string, len(first))
+	for i, test := range first {
+		commands[i] = cmp.Or(TestCommand(g, test.Path, names[test.Command]...), test.Path)
+	}
+	return commands
 }

@@ -63,7 +63,7 @@ type Impact struct {
 
 	// forPeople is the page that the other forms show. A line of text is far shorter than its JSON, so more fit.
 	forPeople *Impact
-	// commands holds, for the page's tests, one command for each file.
+	// commands runs the page's tests.
 	commands []string
 }
 

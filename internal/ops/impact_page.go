@@ -93,7 +93,7 @@ func (w *wholeAnswer) page(from cursor, limit *int) *Impact {
 		return page
 	}
 	page := w.between(from, w.fill(from, math.MaxInt, pageBytes, w.bytes))
-	page.forPeople = w.between(from, w.fill(from, math.MaxInt, pageLines, func(_, _ int) int { return 1 }))
+	page.forPeople = w.between(from, w.fill(from, math.MaxInt, pageLines, w.lines))
 	return page
 }
 
@@ -134,6 +134,14 @@ func (w *wholeAnswer) bytes(list, i int) int {
 	return len(JSON(item)) + len(",")
 }
 
+// lines makes the unread files dear after the first few, since they are the same in every answer.
+func (w *wholeAnswer) lines(list, i int) int {
+	if list == gapList && i >= 3 && w.gaps[i].Kind != graph.Unresolved {
+		return pageLines / 4
+	}
+	return 1
+}
+
 func (w *wholeAnswer) test(i int) impact.Test {
 	test := w.tests[i]
 	test.Command = impact.TestCommand(w.graph, test.Path, test.Name)
@@ -162,18 +170,10 @@ func (w *wholeAnswer) between(from, to cursor) *Impact {
 	}
 	slices.SortStableFunc(page.Result, func(a, b Affected) int { return a.Hops - b.Hops })
 
-	var files []string
-	names := map[string][]string{}
 	for i := from[testList]; i < to[testList]; i++ {
-		test := w.test(i)
-		if page.Tests = append(page.Tests, test); names[test.Path] == nil {
-			files = append(files, test.Path)
-		}
-		names[test.Path] = append(names[test.Path], test.Name)
+		page.Tests = append(page.Tests, w.test(i))
 	}
-	for _, file := range files {
-		page.commands = append(page.commands, cmp.Or(impact.TestCommand(w.graph, file, names[file]...), file))
-	}
+	page.commands = impact.Commands(w.graph, page.Tests)
 	if to != w.lengths() {
 		page.NextCursor = to.String()
 	}
