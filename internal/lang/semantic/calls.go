@@ -83,7 +83,7 @@ func (e *evaluator) result(function entity) *value {
 		return e.typeOf(function.m, d.Type)
 	}
 	return e.cached(function.m, resultSlot(function.id), func() *value {
-		if context := &function.m.Exprs[d.Context]; context.Op == Cast {
+		if function.isAnnotated() {
 			if v := e.call(e.value(function.m, d.Context), site{}); v != nil {
 				return v
 			}
@@ -98,6 +98,9 @@ func (e *evaluator) result(function entity) *value {
 		return v
 	})
 }
+
+// isAnnotated reports whether a function literal has a type that is stated for it as a whole.
+func (n entity) isAnnotated() bool { return n.m.Exprs[n.decl().Context].Op == Cast }
 
 // signature returns the function that a call of the value runs: of overloads, the first that fits.
 func (e *evaluator) signature(callee *value, at site) *value {
@@ -213,6 +216,8 @@ func (e *evaluator) parameterType(function *value, position int, keyword string)
 		t := declared(variableValue, p, nil)
 		if d.Type != 0 {
 			t = e.substitute(e.typeOf(p.m, d.Type), function.env)
+		} else if function.isAnnotated() {
+			t = e.declValue(p)
 		}
 		if !d.Is(Rest) {
 			return t

@@ -121,7 +121,7 @@ func (e *evaluator) linkReferent(x *Expr, r referent) {
 		e.edge(Root, graph.Imports, graph.FileID(r.m.Path), x.Line)
 	case x.Is(Imported):
 		e.edge(Root, graph.Imports, d.ID, x.Line)
-	case x.Is(Inherited) && d.Kind != Function:
+	case x.Is(Inherited):
 		e.edge(x.From, graph.Inherits, d.ID, x.Line)
 	case x.Is(Implemented):
 		e.edge(x.From, graph.Implements, d.ID, x.Line)
