@@ -24,6 +24,8 @@ type Expr interface {
 	// when unknown. It is the id of the variable or field that first held it, "ID/name" for a
 	// function's local, or ParamOrigin's for a parameter.
 	Origin() string
+	// Derivation tells how the value comes from others, where Call and Items do not.
+	Derivation() Derivation
 	// Function returns the function that the expression is or holds, or nil.
 	Function() Function
 	// Uses follows the value forward through the file, in which the expression must stand.

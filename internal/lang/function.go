@@ -22,6 +22,8 @@ type Param interface {
 	// Origin is that of the expressions that name the parameter.
 	Origin() string
 	Type() Type
+	// Default returns the default value, or nil.
+	Default() Expr
 	// Options returns the calls in the annotation and the default value, such as FastAPI's Depends.
 	Options() []*Call
 	// Uses is as for an [Expr].

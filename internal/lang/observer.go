@@ -1,6 +1,9 @@
 package lang
 
-import "strings"
+import (
+	"iter"
+	"strings"
+)
 
 // An Observer finds the data and requirements in code, whatever its language. Resolvers know
 // languages and no libraries; observers know libraries and no syntax. Every field is optional.
@@ -15,6 +18,8 @@ type Observer struct {
 	Call  func(s *Scope, call *Call)
 	// Class sees each class, struct and interface, and each alias of an object type.
 	Class func(s *Scope, class Class)
+	// Accesses may range over those of a file whose language lets a value lack a type.
+	Accesses func(s *Scope, accesses iter.Seq[Access])
 	// Open is for an observer that needs a whole file at once. It returns nil to pass the file by.
 	Open func(s *Scope) Reader
 }

@@ -97,6 +97,16 @@ func (e expr) Text() (lang.Text, bool) {
 
 func (e expr) Call() *lang.Call { return e.value().call() }
 
+func (e expr) Derivation() lang.Derivation {
+	e = e.value()
+	if sum, ok := e.Expr.(*ast.BinaryExpr); ok && e.isString(sum) {
+		return lang.Derivation{Kind: lang.Operation, Name: "+", Of: []lang.Expr{e.with(sum.X), e.with(sum.Y)}}
+	} else if index, ok := e.Expr.(*ast.IndexExpr); ok {
+		return lang.Derivation{Kind: lang.Item, Of: []lang.Expr{e.with(index.X), e.with(index.Index)}}
+	}
+	return lang.Derivation{}
+}
+
 // call describes the expression itself, if it is a call, a composite literal or a subscript with a string.
 func (e expr) call() *lang.Call {
 	if !e.foreign {

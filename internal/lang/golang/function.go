@@ -107,6 +107,7 @@ type param struct {
 func (p param) variable() *types.Var  { return p.of.signature().Params().At(p.position) }
 func (p param) Name() string          { return p.variable().Name() }
 func (p param) Type() lang.Type       { return p.of.describe(p.variable().Type(), 0) }
+func (p param) Default() lang.Expr    { return nil }
 func (p param) Options() []*lang.Call { return nil }
 func (p param) Uses() []lang.Use      { return nil }
 

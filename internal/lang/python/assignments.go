@@ -126,7 +126,7 @@ func (l *lowering) unpack(target syntax.Node, value semantic.Ref, assign func(sy
 			position++
 		}
 	default:
-		l.expr(target)
+		l.Mark(l.expr(target), semantic.Stored)
 	}
 }
 

@@ -215,6 +215,8 @@ const (
 	Dotted
 	// Tentative is a use that may well have no target, which is then no gap.
 	Tentative
+	// Stored is a subscript or a member that is assigned.
+	Stored
 )
 
 // Is reports whether the expression has any of the marks.

@@ -32,6 +32,7 @@ func (e *evaluator) observe() {
 			observers.Function(functionView{e, entity{own, DeclID(id)}})
 		}
 	}
+	observers.Accesses(e.scope, e.accesses)
 }
 
 type shownText struct {

@@ -39,7 +39,7 @@ func (u *Unit) tells(x *Expr) bool {
 	case Member, Call, Module, Injected, String, Concat:
 		return true
 	case Index:
-		return len(x.List) == 1 && u.Exprs[x.List[0]].Op != Scalar
+		return len(x.List) > 1 || len(x.List) == 1 && u.Exprs[x.List[0]].Op != Scalar
 	case Binary:
 		return x.Name == "/" || x.Name == "%"
 	default:

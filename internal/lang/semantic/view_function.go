@@ -83,6 +83,13 @@ func (p paramView) Name() string    { return p.decl().Name }
 func (p paramView) Origin() string  { return p.origin() }
 func (p paramView) Type() lang.Type { return p.e.describeType(p.e.declValue(p.entity), 0) }
 
+func (p paramView) Default() lang.Expr {
+	if values := p.decl().Values; len(values) > 0 {
+		return view{p.e, p.m, values[0]}
+	}
+	return nil
+}
+
 func (p paramView) Options() []*lang.Call {
 	annotation := view{p.e, p.m, p.decl().Type}.source()
 	return append(

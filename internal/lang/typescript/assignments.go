@@ -26,7 +26,7 @@ func (l *lowering) assign(target syntax.Node, value semantic.Ref) {
 			l.Reassign(l.Name(target.Text(), target.Line(), 0), value)
 			return
 		}
-		ref := l.expr(target)
+		ref := l.Mark(l.expr(target), semantic.Stored)
 		x := *l.Expr(ref)
 		if x.Op == semantic.Member {
 			l.Forget(ref)
