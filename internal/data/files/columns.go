@@ -1,14 +1,14 @@
 package files
 
 import (
-	"path"
+	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/ripple-graph/ripple/internal/data/tabular"
 	"github.com/ripple-graph/ripple/internal/data/workbook"
 	"github.com/ripple-graph/ripple/internal/graph"
+	"github.com/ripple-graph/ripple/internal/lang"
 )
 
 const (
@@ -19,72 +19,87 @@ const (
 
 // A match is a part of a source.
 type match struct {
-	source
+	fact
 	part tabular.Part
 }
 
-// linkName links code to the column, key or sheet that it spells, in the files from which the value came.
-func (f *flow) linkName(a act) {
-	var matches []match
-	var unseen []source
-	for _, from := range f.inputsOf(a) {
-		found := f.find(from, a, 0)
-		matches = append(matches, found...)
-		if len(found) == 0 && f.isUnseen(from.file) && from.rule != ruleNearby {
-			unseen = append(unseen, from)
-		}
+// linkNames links code to the columns, keys or sheets that it spells: in the files from which the
+// value came, and in those that it goes into.
+func (f *flow) linkNames(a act, in *frame, made map[string]int) {
+	sources := f.sources(in, a.Values...)
+	if len(sources) == 0 && a.Verb != makes {
+		return
 	}
-	if len(matches) == 0 {
-		for _, from := range unseen {
-			if part, ok := from.unseenPart(a.Name); ok {
+	for _, name := range f.texts(a.Object, in) {
+		if strings.Contains(name.text, lang.Hole) {
+			continue
+		}
+		f.visits = 0
+		line, madeHere := made[name.text]
+		isMade := a.Verb == makes || madeHere && line < a.Line || slices.ContainsFunc(f.scope.Lookup(madeKey+name.text), func(maker lang.Export) bool {
+			return maker.Path != f.scope.Path && slices.Contains(f.passed, maker.Path)
+		})
+		f.linkName(a, name, sources, a.Verb == names && !isMade)
+	}
+	if a.Verb == makes {
+		f.linkMadeColumn(a, in)
+	}
+}
+
+// linkName links one name. If the sources must have it and none does, that is a gap.
+func (f *flow) linkName(a act, name fact, sources []fact, required bool) {
+	var matches []match
+	for _, from := range sources {
+		matches = append(matches, f.find(from, name.text, a.Line, 0)...)
+	}
+	lacking := false
+	if len(matches) == 0 && required && positionOf(name.text) < 0 {
+		for _, from := range sources {
+			if part, ok := from.unseenPart(name.text); ok && f.isUnseen(from.file) && from.rule != ruleNearby {
 				from.rule, from.guessed = ruleUnseen, true
 				matches = append(matches, match{from, part})
 			}
+			lacking = lacking || from.rule != ruleNearby && len(tabular.PartsOf(f.scope, from.file).In(from.keys...)) > 0
 		}
 	}
 	matches = distinct(matches, func(a, b match) bool { return a.part.ID(a.file) == b.part.ID(b.file) })
 	// The files of one pattern are alike, so a name means all of them.
-	if len(matches) > 1 && slices.ContainsFunc(matches, func(m match) bool { return m.guessed && m.rule != rulePattern }) {
-		f.scope.Unresolved(a.Name, a.Line)
+	ambiguous := len(matches) > 1 && slices.ContainsFunc(matches, func(m match) bool { return m.rule == ruleNearby || m.rule == ruleUnseen })
+	if ambiguous || lacking && len(matches) == 0 {
+		f.scope.Unresolved(name.text, a.Line)
 		return
 	}
 	for _, m := range matches {
-		f.edge(graph.Edge{
-			From: a.From, Type: graph.Reads, To: f.partNode(m.file, m.part), Line: a.Line, Rule: m.rule,
-			Implicit: !strings.EqualFold(m.part.Name(), a.Name),
-		})
+		e := graph.Edge{From: a.From, Type: graph.Reads, To: f.partNode(m.file, m.part), Line: a.Line, Rule: cmp.Or(name.rule, m.rule)}
+		if e.Implicit = !strings.EqualFold(m.part.Name(), name.text) || isGiven(name.rule); a.Speller != "" {
+			f.edge(graph.Edge{From: a.Speller, Type: e.Type, To: e.To, Rule: e.Rule, Implicit: e.Implicit})
+			e.Implicit = true
+		}
+		f.edge(e)
 	}
 }
 
-// find returns the parts of a source that the act's name may mean.
-func (f *flow) find(from source, a act, hops int) []match {
+// find returns the parts of a source that a name or a position may mean.
+func (f *flow) find(from fact, name string, line, hops int) []match {
 	if f.isUnseen(from.file) {
-		return f.findThroughWriters(from, a, hops)
+		return f.findThroughWriters(from, name, line, hops)
 	}
 	parts := tabular.PartsOf(f.scope, from.file)
-	names := append(slices.Clone(from.keys), a.Name)
-	if from.sheet != "" {
-		names = slices.Insert(names, 0, from.sheet)
-	}
-	if digits, ok := strings.CutPrefix(names[0], byPosition); ok {
-		position, _ := strconv.Atoi(digits)
-		sheet, ok := parts.At(position)
-		if !ok {
-			return nil
+	part, ok := parts.Find(append(slices.Clip(from.keys), name)...)
+	if !ok && isWorkbook(from.file) {
+		if position, isCell := workbook.ColumnAt(name); isCell && len(from.keys) == 1 {
+			part, ok = parts.At(position, from.keys...)
+		} else if len(from.keys) == 0 {
+			part, ok = parts.At(positionOf(name))
 		}
-		names[0] = sheet.Name()
 	}
-	if part, ok := parts.Find(names...); ok {
+	if ok {
 		return []match{{from, part}}
 	}
-	if position, isCell := workbook.ColumnAt(a.Name); isCell && from.sheet == "" && len(names) == 2 && isWorkbook(from.file) {
-		if part, ok := parts.At(position, names[0]); ok {
-			return []match{{from, part}}
-		}
-	}
 	var matches []match
-	if from.guessed && from.sheet == "" {
-		for _, part := range parts.Named(a.Name) {
+	if from.guessed && len(from.keys) == 0 {
+		for _, part := range parts.Named(name) {
+			from.rule = ruleNearby
 			matches = append(matches, match{from, part})
 		}
 	}
@@ -92,19 +107,19 @@ func (f *flow) find(from source, a act, hops int) []match {
 }
 
 // findThroughWriters finds a column of an output that the repository lacks among the inputs from which it is made.
-func (f *flow) findThroughWriters(from source, a act, hops int) []match {
-	part, ok := from.unseenPart(a.Name)
+func (f *flow) findThroughWriters(from fact, name string, line, hops int) []match {
+	part, ok := from.unseenPart(name)
 	if f.visits++; !ok || hops == maxHops || f.visits >= maxVisits {
 		return nil
 	}
 	var matches []match
-	for _, w := range writersOf(f.scope, from.file) {
-		for _, input := range f.inputsOf(w) {
+	for _, w := range f.writersOf(from.file) {
+		for _, input := range f.writtenBy(w) {
 			if input.file == from.file {
 				continue
 			}
-			for _, origin := range f.find(input, a, hops+1) {
-				f.derive(f.partNode(from.file, part), from.file, origin, a.Line)
+			for _, origin := range f.find(input, name, line, hops+1) {
+				f.derive(f.partNode(from.file, part), from.file, origin, line)
 				matches = []match{{from, part}}
 			}
 		}
@@ -112,18 +127,23 @@ func (f *flow) findThroughWriters(from source, a act, hops int) []match {
 	return matches
 }
 
-// isUnseen reports whether the file is a table whose columns are known only from the code that names them.
-func (f *flow) isUnseen(file string) bool {
-	return isTable(file) && len(tabular.PartsOf(f.scope, file)) == 0
+// writtenBy returns the tables whose data a write may hold.
+func (f *flow) writtenBy(write act) []fact {
+	data := write.Values
+	if data == nil {
+		data = []value{{Kind: unknown}}
+	}
+	return slices.DeleteFunc(f.sources(&frame{function: write.From}, data...), func(k fact) bool { return !tabular.IsTable(k.file) })
 }
 
-func (from source) unseenPart(name string) (tabular.Part, bool) {
-	names := append(slices.Clone(from.keys), name)
-	if from.sheet != "" && !strings.HasPrefix(from.sheet, byPosition) {
-		names = slices.Insert(names, 0, from.sheet)
-	}
-	fits := len(names) == 1 || len(names) == 2 && isWorkbook(from.file) && len(from.keys) == 0
-	return tabular.Part{Names: names}, fits && !strings.HasPrefix(name, byPosition)
+// isUnseen reports whether the file is a table whose columns are known only from the code that names them.
+func (f *flow) isUnseen(file string) bool {
+	return tabular.IsTable(file) && len(tabular.PartsOf(f.scope, file)) == 0
+}
+
+func (k fact) unseenPart(name string) (tabular.Part, bool) {
+	names := append(slices.Clone(k.keys), name)
+	return tabular.Part{Names: names}, positionOf(name) < 0 && (len(names) == 1 || len(names) == 2 && isWorkbook(k.file))
 }
 
 // partNode returns the id of a part's node, and makes that node if the file's parts are unseen.
@@ -138,22 +158,25 @@ func (f *flow) partNode(file string, part tabular.Part) string {
 }
 
 // passColumns joins the columns of an output to those of the same name in the data that is written.
-func (f *flow) passColumns(a act, output string) {
-	if !isTable(output) || f.isUnseen(output) {
-		return
-	}
-	for _, input := range f.inputsOf(a) {
-		if input.file == output || !isTable(input.file) || f.isUnseen(input.file) {
+func (f *flow) passColumns(a act, inputs []fact, output string) {
+	for _, input := range inputs {
+		if input.file == output || !tabular.IsTable(input.file) || f.isUnseen(input.file) {
 			continue
 		}
 		for _, column := range tabular.PartsOf(f.scope, output) {
 			if isWorkbook(output) && len(column.Names) == 1 {
 				continue
 			}
-			for _, origin := range f.find(input, act{Name: column.Name()}, 0) {
+			for _, origin := range f.find(input, column.Name(), a.Line, 0) {
 				if strings.EqualFold(origin.part.Name(), column.Name()) {
 					f.derive(column.ID(output), output, origin, a.Line)
 				}
+			}
+		}
+		if f.isUnseen(output) && !input.guessed && len(input.keys) <= 1 {
+			// Which columns arrive is not known, so any of them may.
+			for _, column := range tabular.PartsOf(f.scope, input.file).In(input.keys...) {
+				f.edge(graph.Edge{From: column.ID(input.file), Type: graph.Feeds, To: Node(f.scope, output), Line: a.Line, Rule: ruleHandedOn, Implicit: true})
 			}
 		}
 	}
@@ -165,27 +188,29 @@ func (f *flow) derive(column, output string, origin match, line int) {
 	f.edge(graph.Edge{From: from, Type: graph.Feeds, To: Node(f.scope, output), Line: line, Rule: rulePassedOn, Implicit: true})
 }
 
-// linkMadeColumn links a name to that column of the tables that its function writes or returns for writing.
-func (f *flow) linkMadeColumn(a act) {
-	outputs := slices.Clone(f.effectsOf(a.From, 2))
-	for _, taker := range f.lookup(takerTopic, a.From) {
-		if taker.Verb == writes {
-			outputs = append(outputs, effect{writes, taker.Path})
-		}
-		for _, e := range f.effectsOf(taker.Name, effectHops) {
-			outputs = append(outputs, effect{e.verb, e.path.bind(taker.From, taker.Values)})
+// linkMadeColumn links a name to that column of the files that its function writes or returns for writing.
+func (f *flow) linkMadeColumn(a act, in *frame) {
+	var outputs []fact
+	collect := func(opening act, in *frame) {
+		if opening.Verb == writes {
+			outputs = append(outputs, f.files(opening.Object, writes, in)...)
 		}
 	}
-	for _, e := range outputs {
-		if e.verb != writes {
-			continue
+	f.eachOpening(in, effectHops, collect)
+	for _, taker := range lookup(f.scope, takerTopic, a.From) {
+		if at := (&frame{function: taker.From}); taker.Verb == calls {
+			f.eachOpeningOf(taker, at, effectHops, collect)
+		} else {
+			collect(taker, at)
 		}
-		for _, t := range f.targets(e.path, writes, frame{function: a.From}) {
-			if columns := tabular.PartsOf(f.scope, t.file).Named(a.Name); isTable(t.file) && len(columns) == 1 {
-				f.edge(graph.Edge{From: a.From, Type: graph.Writes, To: columns[0].ID(t.file), Line: a.Line, Rule: ruleMade})
-			}
+	}
+	for _, output := range outputs {
+		columns := tabular.PartsOf(f.scope, output.file).Named(a.Object.Text)
+		if part, ok := output.unseenPart(a.Object.Text); ok && f.isUnseen(output.file) && !isWorkbook(output.file) {
+			columns = tabular.Parts{part}
+		}
+		if len(columns) == 1 {
+			f.edge(graph.Edge{From: a.From, Type: graph.Writes, To: f.partNode(output.file, columns[0]), Line: a.Line, Rule: ruleMade})
 		}
 	}
 }
-
-func isWorkbook(file string) bool { return strings.HasPrefix(strings.ToLower(path.Ext(file)), ".xls") }

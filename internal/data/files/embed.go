@@ -41,5 +41,5 @@ func observeEmbeds(file *lang.File, out *lang.Facts) {
 
 func readEmbedded(file *lang.File, out *lang.Facts, variable string, line int, pattern string) {
 	template := lang.ThisFile + path.Join(path.Dir(file.Path), pattern)
-	actTopic.Mention(out, act{Verb: reads, From: variable, Line: line, Path: location{Template: template, In: file.Path}})
+	actTopic.Mention(out, act{Verb: reads, From: variable, Line: line, Object: text(template)})
 }

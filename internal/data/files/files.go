@@ -1,37 +1,33 @@
 // Package files finds the files that programs read and write, and the columns that they name in them.
 //
-// Its observer describes what each function does with files: it opens a path, names a part of what
-// was read, or hands a path or contents to another function. Its linker follows paths and contents
-// between functions, and finds the files.
+// Its observer describes what each function does with files, as acts on symbolic values: it opens a
+// path, names a part of what was read, or hands a path or contents to another function. Its linker
+// evaluates those values across functions, settings files and command lines, and finds the files.
 package files
 
-import (
-	"bytes"
-	"path"
-	"slices"
-
-	"github.com/ripple-graph/ripple/internal/lang"
-)
+import "github.com/ripple-graph/ripple/internal/lang"
 
 // Set returns the observer and the linker.
 func Set() lang.Set {
 	return lang.Set{
-		Observers: []*lang.Observer{{Extracted: observeFile, Calls: []string{"*"}, Call: observeCall}},
+		Observers: []*lang.Observer{{Extracted: observeFile, Calls: []string{"*"}, Call: observeCall, Class: observeRecord, Flow: observeFlow}},
 		Linkers:   []*lang.Linker{actTopic.Linker(link)},
 	}
 }
 
 // An act is one thing that a function does with files.
 type act struct {
-	Verb verb   `json:"v"`
+	Verb verb   `json:"v,omitempty"`
 	From string `json:"f"`
 	Line int    `json:"l,omitempty"`
-	// Path is what is read or written.
-	Path location `json:"p,omitzero"`
-	// Name is the part that is named, or the function that is called.
-	Name string `json:"n,omitempty"`
-	// Values holds what is written, what has the named part, or a call's arguments by position.
+	// Object is the path that is opened, or the name that is spelt.
+	Object value `json:"o,omitzero"`
+	// Callee is the function that is called, or the type that is decoded.
+	Callee string `json:"c,omitempty"`
+	// Values holds what is written, what has the named part, what is decoded, or a call's arguments.
 	Values []value `json:"a,omitempty"`
+	// Speller is the constant that spells the name, if that is in another declaration.
+	Speller string `json:"s,omitempty"`
 }
 
 type verb uint8
@@ -39,11 +35,23 @@ type verb uint8
 const (
 	reads verb = iota
 	writes
+	// fetches reads a URL, which may name a file in a public folder.
+	fetches
 	calls
-	// names spells a part of something that was read, and makes a column of something yet to be written.
+	decodes
+	// names spells a part of something that was read, and tries spells one that may be absent.
 	names
+	tries
+	// makes spells a column of something yet to be written.
 	makes
 )
+
+// A signature is what a function takes and gives.
+type signature struct {
+	// Params holds a named value for each parameter: its default.
+	Params  []value `json:"p,omitempty"`
+	Results value   `json:"r,omitzero"`
+}
 
 const (
 	// actTopic's mentions are a file's acts. Its exports are a function's, under its id.
@@ -52,8 +60,11 @@ const (
 	callerTopic lang.Topic[act] = "files/caller"
 	// takerTopic holds the calls and writes that are given a function's result, under its id.
 	takerTopic lang.Topic[act] = "files/taker"
-	// writerTopic holds the writes of a file, under its base name.
-	writerTopic lang.Topic[act] = "files/writer"
+	// writerTopic holds all writes outside tests, under the empty key.
+	writerTopic    lang.Topic[act]       = "files/writer"
+	signatureTopic lang.Topic[signature] = "files/signature"
+	// madeKey, followed by a name, marks the source files that make such a column.
+	madeKey = "files/made:"
 	// handlerKey marks the source files that may handle files. Other calls are not worth following.
 	handlerKey = "files/handler:"
 )
@@ -61,78 +72,22 @@ const (
 func record(s *lang.Scope, a act) {
 	actTopic.Mention(&s.Facts, a)
 	a.Line = 0
-	if a.Verb == names || a.Verb == makes {
+	switch a.Verb {
+	case decodes, names, tries:
 		return
+	case makes:
+		s.Export(madeKey+a.Object.Text, nil)
+		return
+	case calls:
+		callerTopic.Export(&s.Facts, a.Callee, a)
+	case writes:
+		if !isTest(s.Path) {
+			writerTopic.Export(&s.Facts, "", a)
+		}
+	case reads, fetches:
 	}
 	actTopic.Export(&s.Facts, a.From, a)
 	for _, function := range producers(a.Values) {
 		takerTopic.Export(&s.Facts, function, a)
 	}
-	if a.Verb == calls && len(a.Values) > 0 {
-		callerTopic.Export(&s.Facts, a.Name, a)
-	}
-	if a.Verb == writes {
-		writerTopic.Export(&s.Facts, path.Base(a.Path.Template), a)
-	}
 }
-
-func observeFile(file *lang.File, out *lang.Facts) {
-	var signs []string
-	switch path.Ext(file.Path) {
-	case ".go":
-		signs = []string{"os.Open", "os.Create", ".ReadFile(", ".WriteFile(", "excelize."}
-		observeEmbeds(file, out)
-	case ".py":
-		signs = []string{"open(", "pandas", "polars", "numpy", "openpyxl", "joblib", ".read_", ".write_", ".to_", ".save", ".csv", ".xlsx", ".parquet"}
-	case ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts":
-		signs = []string{"readFile", "writeFile", "appendFile", "ReadStream", "WriteStream", "fetch(", ".csv", ".xlsx"}
-	}
-	if isNotebook(file.Path) || slices.ContainsFunc(signs, func(sign string) bool { return bytes.Contains(file.Text, []byte(sign)) }) {
-		out.Export(handlerKey+file.Path, nil)
-	}
-}
-
-func isNotebook(file string) bool { return path.Ext(file) == ".ipynb" }
-
-func observeCall(s *lang.Scope, call *lang.Call) {
-	if call.Line == 0 {
-		return
-	}
-	d := newDescriber(s, call.From)
-	if call.Callee.ID != "" {
-		d.recordCall(call)
-		return
-	}
-	if o, ok := openingOf(call); ok {
-		d.recordOpening(call, o)
-	}
-	d.recordNames(call)
-}
-
-func (d *describer) recordOpening(call *lang.Call, o opening) {
-	if o.source != nil {
-		d.recordOpening(call, opening{place: o.source})
-	}
-	a := act{Verb: reads, From: call.From, Line: call.Line, Path: d.locationOf(o)}
-	if o.writes {
-		a.Verb = writes
-		if data := d.value(o.data); data.Kind != nothing {
-			a.Values = []value{data}
-		}
-	}
-	if a.Path.Template != lang.Hole || o.table {
-		record(d.scope, a)
-	}
-}
-
-func (d *describer) recordCall(call *lang.Call) {
-	handles := d.handlesFiles(call.Callee.ID)
-	if !handles && !d.handlesFiles(call.From) && !isPython(d.scope.Path) {
-		return
-	}
-	if args := d.arguments(call); handles || len(args) > 0 {
-		record(d.scope, act{Verb: calls, From: call.From, Line: call.Line, Name: call.Callee.ID, Values: args})
-	}
-}
-
-func isPython(file string) bool { return path.Ext(file) == ".py" || isNotebook(file) }

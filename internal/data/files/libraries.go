@@ -9,18 +9,14 @@ import (
 
 // An opening is a library call that reads or writes a file.
 type opening struct {
-	place  lang.Expr
-	writes bool
+	place lang.Expr
+	verb  verb
 	// data is what is written, and source the file that is copied.
 	data, source lang.Expr
 	// pattern is matched inside the folder that place names.
 	pattern string
-	sheet   string
-	// table marks a call that can only mean a data file.
-	table bool
 	// doubtful marks a method that is known by its name alone, so its argument must look like a file's name.
 	doubtful bool
-	served   bool
 }
 
 func openingOf(c *lang.Call) (o opening, ok bool) {
@@ -31,7 +27,7 @@ func openingOf(c *lang.Call) (o opening, ok bool) {
 		o = nodeOpening(c, library)
 	case "fetch", "axios", "d3", "d3-fetch", "$fetch":
 		if slices.Contains([]string{"fetch", "$fetch", "get", "csv", "tsv", "json", "text"}, c.Name) {
-			o = opening{place: c.Arg(0), served: true}
+			o = opening{place: c.Arg(0), verb: fetches}
 		}
 	default:
 		o = pythonOpening(c, library)
@@ -60,11 +56,14 @@ func goOpening(c *lang.Call) opening {
 		return opening{place: c.Arg(2)}
 	case "OpenFile":
 		// Nearly all who read call os.Open, and the permissions of those who do not are 0.
-		return opening{place: c.Arg(0), writes: libraryOf(c) == "os" && textOf(c.Arg(2)) != "0"}
+		if libraryOf(c) == "os" && textOf(c.Arg(2)) != "0" {
+			return opening{place: c.Arg(0), verb: writes}
+		}
+		return opening{place: c.Arg(0)}
 	case "WriteFile":
-		return opening{place: c.Arg(0), writes: true, data: c.Arg(1)}
+		return opening{place: c.Arg(0), verb: writes, data: c.Arg(1)}
 	case "Create", "SaveAs":
-		return opening{place: c.Arg(0), writes: true}
+		return opening{place: c.Arg(0), verb: writes}
 	}
 	return opening{}
 }
@@ -74,14 +73,14 @@ func nodeOpening(c *lang.Call, library string) opening {
 	case "readFile", "createReadStream", "readJson", "readJSON", "readTextFile", "file":
 		return opening{place: c.Arg(0)}
 	case "open":
-		return opening{place: c.Arg(0), writes: isWriteMode(c.Arg(1))}
+		return opening{place: c.Arg(0), verb: verbOf(c.Arg(1))}
 	case "copyFile":
-		return opening{place: c.Arg(1), writes: true, source: c.Arg(0)}
+		return opening{place: c.Arg(1), verb: writes, source: c.Arg(0)}
 	case "writeFile", "appendFile", "createWriteStream", "outputFile", "writeJson", "writeJSON", "outputJson", "writeTextFile":
 		if library == "xlsx" {
-			return opening{place: c.Arg(1), writes: true, data: c.Arg(0)}
+			return opening{place: c.Arg(1), verb: writes, data: c.Arg(0)}
 		}
-		return opening{place: c.Arg(0), writes: true, data: c.Arg(1)}
+		return opening{place: c.Arg(0), verb: writes, data: c.Arg(1)}
 	}
 	return opening{}
 }
@@ -90,15 +89,15 @@ func pythonOpening(c *lang.Call, library string) opening {
 	switch c.Name {
 	case "open":
 		if library == "" || library == "pathlib" {
-			return opening{place: c.Receiver, writes: isWriteMode(c.Arg(0, "mode")), doubtful: library == ""}
+			return opening{place: c.Receiver, verb: verbOf(c.Arg(0, "mode")), doubtful: library == ""}
 		}
 		if slices.Contains([]string{"open", "io", "codecs", "gzip", "bz2", "lzma", "aiofiles", "PIL", "tarfile"}, library) {
-			return opening{place: pathArg(c), writes: isWriteMode(c.Arg(1, "mode"))}
+			return opening{place: pathArg(c), verb: verbOf(c.Arg(1, "mode"))}
 		}
 	case "read_text", "read_bytes":
 		return opening{place: c.Receiver}
 	case "write_text", "write_bytes":
-		return opening{place: c.Receiver, writes: true, data: c.Arg(0)}
+		return opening{place: c.Receiver, verb: writes, data: c.Arg(0)}
 	case "glob", "iglob", "rglob":
 		if library == "glob" {
 			return opening{place: c.Arg(0, "pathname")}
@@ -110,12 +109,12 @@ func pythonOpening(c *lang.Call, library string) opening {
 		}
 	case "copy", "copy2", "copyfile":
 		if library == "shutil" {
-			return opening{place: c.Arg(1, "dst"), writes: true, source: c.Arg(0, "src")}
+			return opening{place: c.Arg(1, "dst"), verb: writes, source: c.Arg(0, "src")}
 		}
 	case "ExcelFile", "load_workbook", "open_workbook", "loadtxt", "genfromtxt", "imread":
-		return opening{place: pathArg(c), table: c.Name != "imread"}
+		return opening{place: pathArg(c)}
 	case "ExcelWriter", "savefig", "imwrite", "Workbook":
-		return opening{place: pathArg(c), writes: true}
+		return opening{place: pathArg(c), verb: writes}
 	case "load":
 		if slices.Contains([]string{"numpy", "joblib", "torch", "toml", "omegaconf"}, library) {
 			return opening{place: pathArg(c)}
@@ -123,12 +122,12 @@ func pythonOpening(c *lang.Call, library string) opening {
 	case "dump", "save", "savez", "savez_compressed", "savetxt", "save_npz", "save_model":
 		switch library {
 		case "joblib", "torch":
-			return opening{place: c.Arg(1, "filename", "f"), writes: true, data: c.Arg(0)}
+			return opening{place: c.Arg(1, "filename", "f"), verb: writes, data: c.Arg(0)}
 		case "numpy", "scipy":
-			return opening{place: pathArg(c), writes: true, data: c.Arg(1)}
+			return opening{place: pathArg(c), verb: writes, data: c.Arg(1)}
 		}
 		if c.Name != "dump" {
-			return opening{place: pathArg(c), writes: true, data: c.Receiver, doubtful: library != "openpyxl"}
+			return opening{place: pathArg(c), verb: writes, data: c.Receiver, doubtful: library != "openpyxl"}
 		}
 	default:
 		return frameOpening(c, library)
@@ -147,15 +146,15 @@ func frameOpening(c *lang.Call, library string) opening {
 	switch action {
 	case "read", "scan":
 		if isFrameLibrary(library) {
-			return opening{place: pathArg(c), table: true, sheet: sheetOf(c)}
+			return opening{place: pathArg(c)}
 		}
 	case "to", "write", "sink":
 		if library == "pyarrow" {
-			return opening{place: c.Arg(1, "where"), writes: true, data: c.Arg(0)}
+			return opening{place: c.Arg(1, "where"), verb: writes, data: c.Arg(0)}
 		}
 		// A frame's type is seldom known, and few others have a to_csv.
 		certain := isFrameLibrary(library) || format == "csv" || format == "excel" || format == "parquet"
-		return opening{place: pathArg(c), writes: true, data: c.Receiver, doubtful: !certain}
+		return opening{place: pathArg(c), verb: writes, data: c.Receiver, doubtful: !certain}
 	}
 	return opening{}
 }
@@ -168,9 +167,11 @@ func pathArg(c *lang.Call) lang.Expr {
 	return c.Arg(0, "file", "filename", "fname", "path", "filepath_or_buffer", "path_or_buf", "io", "source", "excel_writer", "workbook")
 }
 
-func isWriteMode(mode lang.Expr) bool {
-	spelt, _, _ := strings.Cut(textOf(mode), ":")
-	return len(spelt) <= 3 && strings.ContainsAny(spelt, "wax")
+func verbOf(mode lang.Expr) verb {
+	if spelt, _, _ := strings.Cut(textOf(mode), ":"); len(spelt) <= 3 && strings.ContainsAny(spelt, "wax") {
+		return writes
+	}
+	return reads
 }
 
 // textOf returns the expression's text if all of it is known, or "".

@@ -1,7 +1,7 @@
 package files
 
 import (
-	"path"
+	"slices"
 
 	"github.com/ripple-graph/ripple/internal/graph"
 	"github.com/ripple-graph/ripple/internal/lang"
@@ -10,82 +10,90 @@ import (
 const ruleHandedOn = "what a program reads and hands to a writer goes into the output"
 
 func link(s *lang.Scope, acts []act) {
-	f := &flow{scope: s, effects: map[string][]effect{}, decoded: map[string][]act{}}
+	// made holds the line on which the file first makes each column.
+	made := map[string]int{}
+	for _, a := range slices.Backward(acts) {
+		if a.Verb == makes {
+			made[a.Object.Text] = a.Line
+		}
+	}
 	for _, a := range acts {
-		f.visits = 0
+		f, in := &flow{scope: s}, &frame{function: a.From}
 		switch a.Verb {
-		case reads, writes:
-			f.linkOpening(a)
+		case reads, writes, fetches:
+			f.linkOpening(a, in)
 		case calls:
-			f.linkCall(a)
-		case names:
-			f.linkName(a)
-			f.linkMadeColumn(a)
-		case makes:
-			f.linkMadeColumn(a)
+			f.linkCall(a, in)
+		case decodes:
+			f.linkDecoding(a, in)
+		case names, tries, makes:
+			f.linkNames(a, in, made)
 		}
 	}
 }
 
 // linkOpening links a function to the file that it opens. If its callers name the file, the edge is
 // theirs, so that a shared helper does not join them all.
-func (f *flow) linkOpening(a act) {
-	if hasParams(path.Base(a.Path.Template)) {
+func (f *flow) linkOpening(a act, in *frame) {
+	for _, file := range f.files(a.Object, a.Verb, in) {
+		if file.in == in {
+			f.access(a, a.Verb, file)
+		}
+		if a.Verb == writes && file.in == in {
+			f.passColumns(a, f.sources(in, a.Values...), file.file)
+		}
+	}
+}
+
+// linkCall links a caller to the files that it names for its callee, and joins what goes into the
+// call to what the callee writes. The functions on the way are siblings of the writer, so a change
+// to one of them would not otherwise reach the output.
+func (f *flow) linkCall(call act, in *frame) {
+	var inputs, outputs []fact
+	f.eachOpeningOf(call, in, effectHops, func(a act, callee *frame) {
+		for _, file := range f.files(a.Object, a.Verb, callee) {
+			if file.in == in {
+				f.access(call, a.Verb, file)
+			}
+			if a.Verb == writes && file.in != nil && !file.in.outer {
+				outputs = append(outputs, file)
+				f.passColumns(call, f.sources(callee, a.Values...), file.file)
+			} else if a.Verb != writes && file.in == in {
+				inputs = append(inputs, file)
+			}
+		}
+	})
+	if len(outputs) == 0 {
 		return
 	}
-	for _, t := range f.targets(a.Path, a.Verb, frame{function: a.From}) {
-		f.access(a, a.Verb, t)
-		if a.Verb == writes {
-			f.passColumns(a, t.file)
+	f.visits = 0
+	feeders := producers(call.Values)
+	if len(feeders) > 0 || (value{Of: call.Values}).mayHoldData() {
+		feeders = append(feeders, call.From)
+	}
+	for _, input := range append(inputs, f.sources(in, call.Values...)...) {
+		if !slices.ContainsFunc(outputs, func(output fact) bool { return output.file == input.file }) {
+			feeders = append(feeders, Node(f.scope, input.file))
+		}
+	}
+	for _, output := range outputs {
+		for _, feeder := range feeders {
+			f.edge(graph.Edge{From: feeder, Type: graph.Feeds, To: Node(f.scope, output.file), Line: call.Line, Rule: ruleHandedOn, Implicit: true})
 		}
 	}
 }
 
-func (f *flow) linkCall(a act) {
-	for _, e := range f.effectsOf(a.Name, effectHops) {
-		bound := e.path.bind(a.From, a.Values)
-		if hasParams(path.Base(bound.Template)) {
-			continue
-		}
-		for _, t := range locate(f.scope, bound.bind("", nil), e.verb) {
-			if hasParams(path.Base(e.path.Template)) {
-				f.access(a, e.verb, t)
-			}
-			if e.verb == writes {
-				f.feed(a, t.file)
-				f.passColumns(a, t.file)
-			}
-		}
-	}
-}
-
-func (f *flow) access(a act, v verb, t target) {
+func (f *flow) access(a act, v verb, file fact) {
 	kind := graph.Reads
 	if v == writes {
 		kind = graph.Writes
 	}
-	f.edge(graph.Edge{From: a.From, Type: kind, To: Node(f.scope, t.file), Line: a.Line, Rule: t.rule})
-	JoinSteps(f.scope, t.file, a.Line)
+	f.edge(graph.Edge{From: a.From, Type: kind, To: Node(f.scope, file.file), Line: a.Line, Rule: file.rule, Implicit: isGiven(file.rule)})
+	JoinSteps(f.scope, file.file, a.Line)
 }
 
-// feed joins what a call is given to what it writes. The functions on the way are siblings of the
-// writer, so a change to one of them would not otherwise reach the output.
-func (f *flow) feed(call act, output string) {
-	inputs := producers(call.Values)
-	for _, input := range f.inputsOf(call) {
-		if input.file != output {
-			inputs = append(inputs, Node(f.scope, input.file))
-		}
-	}
-	for _, input := range inputs {
-		f.edge(graph.Edge{From: input, Type: graph.Feeds, To: Node(f.scope, output), Line: call.Line, Rule: ruleHandedOn, Implicit: true})
-	}
-}
-
-// inputsOf returns the sources of what an act writes or passes.
-func (f *flow) inputsOf(a act) []source {
-	return f.sources(value{Kind: mix, Of: a.Values}, frame{function: a.From})
-}
+// isGiven reports whether a rule finds a name that the code does not spell.
+func isGiven(rule string) bool { return rule == ruleSetting || rule == ruleCommand }
 
 // edge adds an edge, which is inferred if it has a rule.
 func (f *flow) edge(e graph.Edge) {

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -12,13 +13,6 @@ import (
 	"github.com/ripple-graph/ripple/internal/lang"
 )
 
-// A target is a file that a location means. It need not exist: outputs are often ignored by git.
-type target struct {
-	file string
-	// rule names the convention that chose the file, unless the code fixes it.
-	rule string
-}
-
 const (
 	ruleFolder   = "a relative path starts at the project's folder, the root or the script's folder"
 	rulePattern  = "the file's path fits the pattern"
@@ -26,19 +20,41 @@ const (
 	rulePublic   = "a public folder is served as it is"
 )
 
-// locate returns the files that a location without parameters means.
-func locate(s *lang.Scope, l location, v verb) []target {
-	if l.Served {
-		return locateServed(s, l)
+// files returns the files that a path may mean. They need not exist: outputs are often ignored by git.
+// Each keeps the frame that named it, but for a file that is open already.
+func (f *flow) files(place value, v verb, in *frame) []fact {
+	facts := f.evaluate(place, in)
+	var found []fact
+	for _, k := range facts {
+		if k.file != "" && len(k.keys) == 0 && !k.guessed {
+			found = append(found, fact{file: k.file, rule: k.rule})
+		}
 	}
-	template, anchored := strings.CutPrefix(l.Template, lang.ThisFile)
+	for _, spelt := range f.textsOf(facts, in) {
+		for _, file := range f.locate(strings.ReplaceAll(spelt.text, `\`, "/"), fileOf(spelt.in.function), v) {
+			if file.in = spelt.in; spelt.rule != "" && file.rule != rulePattern {
+				file.rule = spelt.rule
+			}
+			found = append(found, file)
+		}
+	}
+	return found
+}
+
+// locate returns the files that a template means in a source file.
+func (f *flow) locate(spelt, source string, v verb) []fact {
+	s := f.scope
+	if v == fetches {
+		return f.locateServed(spelt, source)
+	}
+	template, anchored := strings.CutPrefix(spelt, lang.ThisFile)
 	switch {
 	case strings.HasPrefix(template, lang.Hole+"/"):
-		return locateByEnd(s, l, v)
+		return f.locateByEnd(spelt, source, v)
 	case template == "", strings.HasPrefix(template, lang.Hole) && strings.Contains(template, "/"),
 		!anchored && strings.ContainsAny(template[:1], "/~$"), strings.ContainsAny(template, ":<>|#"+lang.ThisFile):
 		return nil
-	case v == writes && !anchored && isTest(l.In) && !strings.Contains(template, "testdata"):
+	case v == writes && !anchored && isTest(source) && !strings.Contains(template, "testdata"):
 		// Tests write into folders of their own.
 		return nil
 	}
@@ -48,21 +64,21 @@ func locate(s *lang.Scope, l location, v verb) []target {
 	}
 	folders, rule := []string{"."}, ""
 	if !anchored {
-		folders, rule = workingFolders(s, l.In), ruleFolder
+		folders, rule = workingFolders(s, source), ruleFolder
 	}
 	candidates := within(folders, pattern)
 	for _, candidate := range candidates {
 		if s.Exists(candidate) {
-			return []target{{candidate, rule}}
+			return []fact{{file: candidate, rule: rule}}
 		}
 		if matches := Glob(s, candidate); len(matches) > 0 {
 			return targets(matches, rulePattern)
 		}
 	}
-	if len(candidates) == 0 || !hasExtension(pattern) || !isSpecific(pattern) || isTest(l.In) {
+	if len(candidates) == 0 || !hasExtension(pattern) || !isSpecific(pattern) || isTest(source) {
 		return nil
 	}
-	return []target{{likeliest(s, candidates, v), rule}}
+	return []fact{{file: f.likeliest(candidates, v), rule: rule}}
 }
 
 // isSpecific reports whether a pattern says enough to match only the files that are meant.
@@ -71,10 +87,10 @@ func isSpecific(pattern string) bool {
 	return hasExtension(name) && (strings.Trim(dir, "./*") != "" || strings.Trim(strings.TrimSuffix(name, path.Ext(name)), "*_-.") != "")
 }
 
-func targets(files []string, rule string) []target {
-	found := make([]target, len(files))
+func targets(files []string, rule string) []fact {
+	found := make([]fact, len(files))
 	for i, file := range files {
-		found[i] = target{file, rule}
+		found[i] = fact{file: file, rule: rule}
 	}
 	return found
 }
@@ -94,8 +110,8 @@ func within(folders []string, relative string) []string {
 func workingFolders(s *lang.Scope, source string) []string {
 	own := path.Dir(source)
 	var folders []string
-	for _, run := range runTopic.Lookup(s, source) {
-		folders = append(folders, run.Value.Folder)
+	for _, run := range lookup(s, runTopic, source) {
+		folders = append(folders, run.Folder)
 	}
 	if isNotebook(source) || strings.HasSuffix(source, "_test.go") {
 		folders = append(folders, own)
@@ -115,10 +131,11 @@ func projectFolder(s *lang.Scope, dir string) string {
 }
 
 // likeliest chooses among paths that do not exist: one that a pipeline names, that a program writes, or whose folder exists.
-func likeliest(s *lang.Scope, candidates []string, v verb) string {
+func (f *flow) likeliest(candidates []string, v verb) string {
+	s := f.scope
 	for _, fits := range []func(string) bool{
 		func(file string) bool { return len(stepsOf(s, file)) > 0 },
-		func(file string) bool { return v == reads && len(writersOf(s, file)) > 0 },
+		func(file string) bool { return v == reads && len(f.writersOf(file)) > 0 },
 		func(file string) bool { return len(s.Dir(path.Dir(file))) > 0 },
 	} {
 		if i := slices.IndexFunc(candidates, fits); i >= 0 {
@@ -128,35 +145,37 @@ func likeliest(s *lang.Scope, candidates []string, v verb) string {
 	return candidates[0]
 }
 
-// writersOf returns the acts that write a file and spell its name.
-func writersOf(s *lang.Scope, file string) []act {
-	var writers []act
-	for _, w := range writerTopic.Lookup(s, path.Base(file)) {
-		if slices.ContainsFunc(locate(s, w.Value.Path.bind("", nil), writes), func(t target) bool { return t.file == file }) {
-			writers = append(writers, w.Value)
-		}
-	}
-	return writers
-}
-
-// locateByEnd finds a data file in a folder that is known only when the program runs.
-func locateByEnd(s *lang.Scope, l location, v verb) []target {
-	end := l.Template[strings.LastIndex(l.Template, lang.Hole)+1:]
-	end, inFolder := strings.CutPrefix(end, "/")
-	end = strings.TrimLeft(path.Clean(end), "./")
-	if !inFolder || isTest(l.In) || !isTable(end) && (!strings.Contains(end, "/") || !hasExtension(end)) {
+// outputs returns the acts that write each file, whoever names it.
+func (f *flow) outputs() map[string][]act {
+	if f.seeking {
 		return nil
 	}
-	matches := s.Named(path.Base(end))
-	if v == reads && len(matches) == 0 {
-		for _, w := range writerTopic.Lookup(s, path.Base(end)) {
-			for _, t := range locate(s, w.Value.Path.bind("", nil), writes) {
-				matches = append(matches, t.file)
+	return lang.Memo(f.scope, "files/outputs", func(s *lang.Scope) map[string][]act {
+		outputs := map[string][]act{}
+		for _, write := range lookup(s, writerTopic, "") {
+			for _, output := range (&flow{scope: s, seeking: true}).files(write.Object, writes, &frame{function: write.From}) {
+				outputs[output.file] = append(outputs[output.file], write)
 			}
 		}
-		slices.Sort(matches)
+		return outputs
+	})
+}
+
+func (f *flow) writersOf(file string) []act { return f.outputs()[file] }
+
+// locateByEnd finds a data file in a folder that is known only when the program runs.
+func (f *flow) locateByEnd(spelt, source string, v verb) []fact {
+	end := spelt[strings.LastIndex(spelt, lang.Hole)+1:]
+	end, inFolder := strings.CutPrefix(end, "/")
+	end = strings.TrimLeft(path.Clean(end), "./")
+	if !inFolder || isTest(source) || !tabular.IsTable(end) && (!strings.Contains(end, "/") || !hasExtension(end)) {
+		return nil
 	}
-	matches = slices.DeleteFunc(slices.Compact(matches), func(file string) bool {
+	matches := f.scope.Named(path.Base(end))
+	if v == reads && len(matches) == 0 {
+		matches = slices.Sorted(maps.Keys(f.outputs()))
+	}
+	matches = slices.DeleteFunc(matches, func(file string) bool {
 		return !strings.HasSuffix("/"+file, "/"+end) || isTest(file)
 	})
 	if len(matches) != 1 {
@@ -165,16 +184,17 @@ func locateByEnd(s *lang.Scope, l location, v verb) []target {
 	return targets(matches, ruleBaseName)
 }
 
-func locateServed(s *lang.Scope, l location) []target {
-	url, _, _ := strings.Cut(strings.TrimPrefix(l.Template, lang.Hole), "?")
+func (f *flow) locateServed(spelt, source string) []fact {
+	s := f.scope
+	url, _, _ := strings.Cut(strings.TrimPrefix(spelt, lang.Hole), "?")
 	pattern := strings.ReplaceAll(url, lang.Hole, "*")
 	if !isSpecific(pattern) || strings.Contains(url, "//") {
 		return nil
 	}
-	for dir := path.Dir(l.In); ; dir = path.Dir(dir) {
+	for dir := path.Dir(source); ; dir = path.Dir(dir) {
 		for _, file := range within([]string{dir + "/public", dir + "/static", dir}, pattern) {
-			if s.Exists(file) || IsOutput(s, file) {
-				return []target{{file, rulePublic}}
+			if s.Exists(file) || f.isOutput(file) {
+				return []fact{{file: file, rule: rulePublic}}
 			}
 			if matches := Glob(s, file); len(matches) > 0 {
 				return targets(matches, rulePublic)
@@ -219,16 +239,9 @@ func addNode(s *lang.Scope, n graph.Node) {
 	}
 }
 
-func isTable(file string) bool {
-	return slices.Contains([]string{".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".parquet", ".feather", ".jsonl"}, strings.ToLower(path.Ext(file)))
+func isTest(file string) bool {
+	name := path.Base(file)
+	return tabular.IsFixture(file) || !tabular.IsTable(name) && (strings.HasPrefix(name, "test_") || strings.Contains(name, "_test.") || strings.Contains(name, ".test.") || strings.Contains(name, ".spec."))
 }
 
-func isTest(file string) bool {
-	for name := range strings.SplitSeq(file, "/") {
-		if slices.Contains([]string{"test", "tests", "__tests__", "testdata", "fixtures"}, name) {
-			return true
-		}
-	}
-	name := path.Base(file)
-	return !isTable(name) && (strings.HasPrefix(name, "test_") || strings.Contains(name, "_test.") || strings.Contains(name, ".test.") || strings.Contains(name, ".spec."))
-}
+func isWorkbook(file string) bool { return strings.HasPrefix(strings.ToLower(path.Ext(file)), ".xls") }

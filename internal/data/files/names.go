@@ -4,20 +4,62 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/ripple-graph/ripple/internal/lang"
 )
 
-// A spelling is a part's name and the line on which it stands.
+// A spelling is a part's name, and where it stands.
 type spelling struct {
 	name string
 	line int
+	// speller is the constant that holds the name, if any.
+	speller string
+	// given is the expression of a name that only the linker can tell.
+	given lang.Expr
+}
+
+// recordAccess records the column or key that a subscript or an attribute spells.
+func (d *describer) recordAccess(access lang.Access) {
+	a := act{Verb: names, From: access.From, Line: access.Line}
+	found := []spelling{{name: access.Name}}
+	if access.Kind == lang.Item {
+		found = spellings(lang.Arg{Expr: access.Of[len(access.Of)-1]})
+		found = slices.DeleteFunc(found, func(s spelling) bool { return positionOf(s.name) >= 0 || len(access.Of) == 1 })
+	} else if isFrameAttribute(access.Name) {
+		return
+	}
+	if len(found) == 0 || found[0].given != nil && !handlesFiles(d.scope, d.scope.Path) {
+		return
+	}
+	whole := d.value(access.Of[0])
+	if access.Stored {
+		a.Verb = makes
+	}
+	// Attributes are everywhere, so those of parameters count only if they may be rows or tables.
+	if access.Kind == lang.Item || whole.mayHoldData() || whole.hasParameter() && !isDeclared(access.Of[0].Type()) {
+		d.recordSpellings(a, whole, found)
+	}
+}
+
+// isDeclared reports whether a type has attributes of its own, as against a data frame or an unknown one.
+func isDeclared(t lang.Type) bool {
+	library, _, _ := strings.Cut(t.Outside, ".")
+	return t.Symbol != lang.Symbol{} && !isFrameLibrary(library)
+}
+
+// isFrameAttribute reports whether an attribute belongs to a data frame, a workbook or a parser's result, and so is no column.
+func isFrameAttribute(name string) bool {
+	switch name {
+	case "loc", "iloc", "at", "iat", "shape", "columns", "index", "values", "dtypes", "dtype", "T", "empty", "ndim", "str", "dt", "cat", "plot", "style",
+		"worksheets", "sheetnames", "sheet_names", "max_row", "max_column", "Sheets", "SheetNames", "fieldnames", "length", "ok":
+		return true
+	}
+	return false
 }
 
 // recordNames records the columns, keys and sheets that a library call spells.
 func (d *describer) recordNames(c *lang.Call) {
-	note := func(whole lang.Expr, found []spelling) {
+	note := func(v verb, whole lang.Expr, found []spelling) {
 		if len(found) == 0 {
 			return
 		}
@@ -25,143 +67,80 @@ func (d *describer) recordNames(c *lang.Call) {
 		if whole != nil {
 			of = d.value(whole)
 		}
-		d.recordSpellings(c, of, found)
+		if isGo(d.scope.Path) && of.Kind != parameter && !of.mayHoldData() && handlesFiles(d.scope, d.scope.Path) {
+			of = value{Kind: unknown} // a map from a header's names to their positions
+		}
+		d.recordSpellings(act{Verb: v, From: c.From, Line: c.Line}, of, found)
 	}
+	here := act{Verb: names, From: c.From, Line: c.Line}
 	switch c.Name {
 	case "[]":
-		note(c.Receiver, spellings(c.Args...))
-	case "get", "pop", "getWorksheet", "get_sheet_by_name", "sheet_by_name", "parse":
-		if c.Receiver != nil {
-			note(c.Receiver, spelt(c, 0, "sheet_name"))
+		if isGo(d.scope.Path) && textOf(c.Arg(0)) != "" {
+			note(names, c.Receiver, spellings(c.Args...))
 		}
+	case "get", "pop":
+		if c.Receiver != nil && textOf(c.Arg(0)) != "" {
+			note(tries, c.Receiver, spelt(c, 0))
+		}
+	case "getWorksheet", "get_sheet_by_name", "sheet_by_name":
+		note(names, c.Receiver, spelt(c, 0))
 	case "GetRows", "GetCols", "Rows", "GetCellValue":
 		if libraryOf(c) == "excelize" {
-			note(c.Receiver, spelt(c, 0))
-			d.recordSpellings(c, d.value(c.Receiver).in(textOf(c.Arg(0))), spelt(c, 1))
+			note(names, c.Receiver, spelt(c, 0))
+			d.recordSpellings(here, wrap(item, d.value(c.Receiver), d.value(c.Arg(0))), spelt(c, 1))
 		}
 	}
 	if !isPython(d.scope.Path) {
 		return
 	}
-	for _, made := range madeColumns(c) {
-		record(d.scope, act{Verb: makes, From: c.From, Line: cmp.Or(made.line, c.Line), Name: made.name})
-	}
+	d.recordSpellings(act{Verb: makes, From: c.From, Line: c.Line}, value{}, madeColumns(c))
 	switch library := libraryOf(c); {
 	case isFrameLibrary(library) && (strings.HasPrefix(c.Name, "read_") || strings.HasPrefix(c.Name, "scan_")):
-		whole := d.valueOfCall(c)
-		d.recordSpellings(c, whole, spelt(c, -1, "usecols", "columns", "index_col", "parse_dates", "dtype", "converters", "schema_overrides"))
-		if sheet := sheetOf(c); sheet != "" {
-			whole.Path.Sheet = ""
-			d.recordSpellings(c, whole, []spelling{{sheet, lineOf(c.Arg(1, "sheet_name"))}})
+		table := d.valueOfCall(c)
+		d.recordSpellings(here, table, spelt(c, -1, "usecols", "columns", "index_col", "parse_dates", "dtype", "converters", "schema_overrides"))
+		if sheets := spelt(c, 1, "sheet_name"); c.Name == "read_excel" {
+			if c.Arg(1, "sheet_name") == nil {
+				sheets = []spelling{{name: "0"}}
+			}
+			d.recordSpellings(here, wrap(contents, d.value(pathArg(c))), sheets)
 		}
-	case library == "polars" && c.Callee.Outside == "polars."+c.Name && c.Name != "lit":
-		note(nil, spellings(c.Args...))
+	case library == "polars" && c.Callee.Outside == "polars."+c.Name && c.Name != "lit" && c.Name != "DataFrame":
+		note(names, nil, spellings(c.Args...))
 	case library == "seaborn" || library == "plotly":
-		note(c.Arg(0, "data", "data_frame"), spelt(c, -1, "x", "y", "hue", "color", "size", "col", "row"))
+		note(tries, c.Arg(0, "data", "data_frame"), spelt(c, -1, "x", "y", "hue", "color", "size", "col", "row"))
+	case c.Name == "get_dummies":
+		note(names, c.Arg(0, "data"), spelt(c, -1, "columns"))
+	case c.Name == "parse" && library == "pandas":
+		note(names, c.Receiver, spelt(c, 0, "sheet_name"))
 	case c.Name == "merge" || c.Name == "join":
 		left, right := c.Receiver, c.Arg(0, "right", "other")
 		if c.Callee.Outside == "pandas.merge" {
 			left, right = c.Arg(0, "left"), c.Arg(1, "right")
 		}
-		note(left, spelt(c, -1, "on", "left_on"))
-		note(right, spelt(c, -1, "on", "right_on"))
+		note(names, left, spelt(c, -1, "on", "left_on"))
+		note(names, right, spelt(c, -1, "on", "right_on"))
 	case c.Receiver != nil:
-		note(c.Receiver, frameColumns(c))
+		note(names, c.Receiver, frameColumns(c))
 	}
 }
 
-func (d *describer) recordSpellings(c *lang.Call, of value, found []spelling) {
-	if of.Kind == nothing {
+// recordSpellings records an act for each name of a part of the whole.
+func (d *describer) recordSpellings(a act, whole value, found []spelling) {
+	readable := whole.has(func(v value) bool { return v.Kind == parameter || v.Kind == unknown }) || whole.mayHoldData()
+	if readable {
+		a.Values = []value{whole}
+	} else if a.Verb != makes || len(found) == 0 || !handlesFiles(d.scope, d.scope.Path) {
 		return
 	}
 	for _, f := range found {
-		record(d.scope, act{Verb: names, From: c.From, Line: cmp.Or(f.line, c.Line), Name: f.name, Values: []value{of}})
-	}
-}
-
-// madeColumns returns the names that a call gives to new columns.
-func madeColumns(c *lang.Call) []spelling {
-	var found []spelling
-	switch c.Name {
-	case "DataFrame":
-		return spelt(c, 0, "data", "columns")
-	case "DictWriter":
-		return spelt(c, 1, "fieldnames")
-	case "writerow", "alias", "to_frame":
-		return spelt(c, 0, "name")
-	case "reset_index":
-		return spelt(c, -1, "name")
-	case "rename":
-		if mapping := c.Arg(0, "columns"); mapping != nil {
-			return spellings(mapping.Items()...)
+		one := a
+		if one.Object, one.Speller, one.Line = text(f.name), f.speller, cmp.Or(f.line, a.Line); f.given != nil {
+			one.Object = d.value(f.given)
 		}
-	case "assign", "agg", "with_columns":
-		for _, arg := range c.Args {
-			if arg.Name != "" {
-				found = append(found, spelling{arg.Name, arg.Line()})
-			}
+		if f.given == nil || a.Verb != makes && one.Object.has(func(v value) bool { return v.Kind == list || v.Kind == result || v.Kind == contents }) {
+			record(d.scope, one)
 		}
 	}
-	return found
-}
-
-// frameColumns returns the columns that a data frame's method is given.
-func frameColumns(c *lang.Call) []spelling {
-	switch c.Name {
-	case "groupby", "sort_values", "set_index", "drop", "dropna", "drop_duplicates", "duplicated", "value_counts", "explode", "rename", "get_column":
-		return spelt(c, 0, "by", "keys", "columns", "labels", "subset", "column")
-	case "select", "group_by", "sort", "drop_nulls", "unique", "over":
-		return spellings(slices.DeleteFunc(slices.Clone(c.Args), func(a lang.Arg) bool { return a.Name != "" && a.Name != "by" && a.Name != "subset" })...)
-	case "pivot", "pivot_table", "melt", "unpivot", "plot", "bar", "barh", "line", "scatter", "hist", "boxplot", "resample", "rolling", "to_csv", "to_excel":
-		return spelt(c, -1, "index", "columns", "values", "id_vars", "value_vars", "x", "y", "by", "column", "on")
-	case "nlargest", "nsmallest":
-		return spelt(c, 1, "columns")
-	case "astype", "fillna", "agg", "aggregate":
-		return aggregated(c)
-	case "query", "eval":
-		return identifiers(c.Arg(0, "expr"))
-	}
-	return nil
-}
-
-// aggregated returns the keys of a mapping from columns, and the columns in total=("price", "sum").
-func aggregated(c *lang.Call) []spelling {
-	var found []spelling
-	for _, arg := range c.Args {
-		items := arg.Items()
-		switch {
-		case len(items) == 0:
-		case items[0].Name != "":
-			found = append(found, spellings(arg)...)
-		case arg.Name != "":
-			found = append(found, spellings(items[0])...)
-		}
-	}
-	return found
-}
-
-// identifiers returns the names in an expression such as "price > 0 and `unit cost` < @limit".
-func identifiers(e lang.Expr) []spelling {
-	if e == nil {
-		return nil
-	}
-	text, _ := e.Text()
-	var found []spelling
-	for rest := text.Value; rest != ""; {
-		n := strings.IndexFunc(rest+" ", func(r rune) bool { return r != '_' && r != '@' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-		name := rest[:n]
-		if quote := rest[:1]; strings.Contains("`'\"", quote) {
-			name, _, _ = strings.Cut(rest[1:], quote)
-			if n = min(len(name)+2, len(rest)); quote != "`" {
-				name = ""
-			}
-		}
-		if name != "" && !strings.ContainsAny(name[:1], "@0123456789") && !slices.Contains([]string{"and", "or", "not", "in", "True", "False"}, name) {
-			found = append(found, spelling{name, e.Line()})
-		}
-		rest = rest[max(n, 1):]
-	}
-	return found
 }
 
 // spelt returns the names in the argument at the position and in those with the keywords.
@@ -178,29 +157,23 @@ func spelt(c *lang.Call, position int, keywords ...string) []spelling {
 // spellings returns the arguments that are names, the names in lists, and the keys of mappings.
 func spellings(args ...lang.Arg) []spelling {
 	var found []spelling
-	add := func(name string, e lang.Expr) {
-		if name != "" && len(name) < 100 && name != "True" && name != "False" && name != "None" {
-			found = append(found, spelling{name, lineOf(e)})
-		}
-	}
 	for _, arg := range args {
 		items := arg.Items()
 		if len(items) == 0 {
-			add(textOf(arg.Expr), arg.Expr)
+			items = []lang.Arg{{Expr: arg.Expr}}
 		}
 		for _, item := range items {
-			if item.Name == "" {
-				item.Name = textOf(item.Expr)
+			s := spelling{name: cmp.Or(item.Name, textOf(item.Expr)), line: item.Line()}
+			if s.speller = cmp.Or(item.Symbol().ID, arg.Symbol().ID); s.speller != "" || item.Name != "" && s.line == 0 {
+				s.line = arg.Line()
 			}
-			add(item.Name, item.Expr)
+			if s.name == "" {
+				s.given, s.speller = item.Expr, ""
+			}
+			if len(s.name) < 100 && s.name != "True" && s.name != "False" {
+				found = append(found, s)
+			}
 		}
 	}
 	return found
-}
-
-func lineOf(e lang.Expr) int {
-	if e == nil {
-		return 0
-	}
-	return e.Line()
 }

@@ -17,7 +17,8 @@ type Use struct {
 // A Run says how a pipeline starts a script, whose own code often leaves its paths to the command line.
 type Run struct {
 	Folder string
-	Inputs []string
+	// Args holds the words after the script's name.
+	Args []string
 }
 
 const (
@@ -43,8 +44,10 @@ func stepsOf(s *lang.Scope, file string) []Use {
 }
 
 // IsOutput reports whether a step or a program makes the file.
-func IsOutput(s *lang.Scope, file string) bool {
-	return len(writersOf(s, file)) > 0 || slices.ContainsFunc(useTopic.Lookup(s, file), func(use lang.Found[Use]) bool {
+func IsOutput(s *lang.Scope, file string) bool { return (&flow{scope: s}).isOutput(file) }
+
+func (f *flow) isOutput(file string) bool {
+	return len(f.writersOf(file)) > 0 || slices.ContainsFunc(useTopic.Lookup(f.scope, file), func(use lang.Found[Use]) bool {
 		return use.Value.Type == graph.Produces
 	})
 }

@@ -2,57 +2,117 @@ package files
 
 import (
 	"slices"
+	"strconv"
 	"strings"
-
-	"github.com/ripple-graph/ripple/internal/lang"
 )
 
-// A value is what an expression holds, as far as files matter.
+// A value is an expression, reduced to what matters for files. Its kind says what its fields hold.
 type value struct {
-	Kind kind `json:"k,omitempty"`
-	// Path is the value itself, or the file whose contents it is.
-	Path location `json:"p,omitzero"`
-	// Function is the one whose result this is.
-	Function string `json:"f,omitempty"`
-	Position int    `json:"n,omitempty"`
-	// Of holds the arguments that gave a result, or the ingredients of a mix.
-	Of []value `json:"o,omitempty"`
-	// Keys leads from the whole to the sheet or key that the value is.
-	Keys []string `json:"s,omitempty"`
+	Kind kind    `json:"k,omitempty"`
+	Text string  `json:"t,omitempty"`
+	Of   []value `json:"o,omitempty"`
 }
 
 type kind uint8
 
 const (
 	nothing kind = iota
-	aPath
-	contents
+	// literal is Text, which may hold lang.Hole and may start with lang.ThisFile.
+	literal
+	// joined is the texts Of side by side, and nested is the same with slashes between them.
+	joined
+	nested
+	// choice is any of Of, or a mix of them.
+	choice
+	// list holds Of. Those of them that are named have the name Text and the value Of[0].
+	list
+	named
+	// parameter has the origin Text. result is what the function Text gives for the arguments Of.
 	parameter
 	result
-	mix
+	// item is Of[0] at the key Of[1], which is nothing for any of its elements.
+	item
+	// contents is what the file at the path Of[0] holds, and response what the URL Of[0] serves.
+	contents
+	response
+	// derived is what a library makes of Of[0]: the same data, but not the same text.
+	derived
+	// argv is the words that start the script Text, and options what a parser makes of them.
+	argv
+	options
+	// commandWord is Text, as a pipeline's command spells it.
+	commandWord
 	// unknown is a variable that cannot be followed. It may hold whatever its function has read or was given.
 	unknown
 )
 
-// byPosition starts a key that gives a sheet's position instead of its name.
-const byPosition = "\x03"
+func text(s string) value { return value{Kind: literal, Text: s} }
 
-func (v value) template() string {
-	switch v.Kind {
-	case aPath:
-		return v.Path.Template
-	case parameter:
-		return paramMark + string(rune('a'+v.Position))
-	default:
-		return lang.Hole
+// wrap returns a value of the kind that rests on another, or nothing if that is nothing.
+func wrap(k kind, of ...value) value {
+	if of[0].Kind == nothing {
+		return value{}
 	}
+	return value{Kind: k, Of: of}
 }
 
-func (v value) in(key string) value {
-	if v.Kind != nothing && v.Kind != unknown && key != "" {
-		v.Keys = append(slices.Clone(v.Keys), key)
+func anyOf(values ...value) value {
+	switch values = slices.DeleteFunc(values, func(v value) bool { return v.Kind == nothing }); len(values) {
+	case 0:
+		return value{}
+	case 1:
+		return values[0]
 	}
-	return v
+	return value{Kind: choice, Of: values}
+}
+
+// has reports whether the value, or any that it rests on, passes the test.
+func (v value) has(test func(value) bool) bool {
+	return test(v) || slices.ContainsFunc(v.Of, func(inner value) bool { return inner.has(test) })
+}
+
+// mayHoldData reports whether a value may hold the contents of a file, other than through a parameter.
+func (v value) mayHoldData() bool {
+	return v.has(func(v value) bool { return v.Kind == contents || v.Kind == response || v.Kind == result })
+}
+
+// mayBePath reports whether a value spells a file's name, or takes one from outside the code.
+func (v value) mayBePath() bool {
+	return v.has(func(v value) bool {
+		return v.Kind == literal && hasExtension("x"+v.Text) || v.Kind == nested || v.Kind == argv || v.Kind == options
+	})
+}
+
+func (v value) hasParameter() bool { return v.has(func(v value) bool { return v.Kind == parameter }) }
+
+// entry returns the member of a list with the name, or else the unnamed one at the position.
+func entry(members []value, name string, position int) (value, bool) {
+	for _, m := range members {
+		if m.Kind == named && m.Text == name {
+			return m.Of[0], true
+		}
+	}
+	if 0 <= position && position < len(members) && members[position].Kind != named {
+		return members[position], true
+	}
+	return value{}, false
+}
+
+// positionOf returns the number that a key spells, or -1.
+func positionOf(key string) int {
+	if n, err := strconv.Atoi(key); err == nil && len(key) <= 2 {
+		return n
+	}
+	return -1
+}
+
+// parameterOf splits the origin of a parameter.
+func parameterOf(origin string) (function string, position int) {
+	cut := strings.LastIndexByte(origin, '/')
+	if cut < 0 {
+		return "", -1
+	}
+	return origin[:cut], positionOf(origin[cut+1:])
 }
 
 // producers returns the functions whose results went into the values.
@@ -60,7 +120,7 @@ func producers(values []value) []string {
 	var functions []string
 	for _, v := range values {
 		if v.Kind == result {
-			functions = append(functions, v.Function)
+			functions = append(functions, v.Text)
 		}
 		functions = append(functions, producers(v.Of)...)
 	}
@@ -68,132 +128,9 @@ func producers(values []value) []string {
 	return slices.Compact(functions)
 }
 
-// A describer turns the expressions of one call into values, with bounded effort.
-type describer struct {
-	scope    *lang.Scope
-	function string
-	fuel     int
-}
-
-func newDescriber(s *lang.Scope, function string) *describer { return &describer{s, function, 200} }
-
-func (d *describer) spend() bool {
-	d.fuel--
-	return d.fuel >= 0
-}
-
-func (d *describer) handlesFiles(id string) bool {
-	return len(d.scope.Lookup(handlerKey+fileOf(id))) > 0
-}
-
-// value traces an expression back to the files whose contents it may hold.
-func (d *describer) value(e lang.Expr) value {
-	if e == nil || !d.spend() {
-		return value{}
-	}
-	if c := e.Call(); c != nil {
-		return d.valueOfCall(c)
-	}
-	if position, ok := d.parameter(e); ok {
-		return value{Kind: parameter, Position: position}
-	}
-	if _, isText := e.Text(); isText {
-		return value{}
-	}
-	if items := e.Items(); len(items) > 0 {
-		return d.mix(value{}, items)
-	}
-	if outside := e.Symbol().Outside; outside != "" && !strings.Contains(outside, "()") {
-		return value{}
-	}
-	return value{Kind: unknown}
-}
-
-func (d *describer) valueOfCall(c *lang.Call) value {
-	if c.Callee.ID != "" {
-		if args := d.arguments(c); len(args) > 0 || d.handlesFiles(c.Callee.ID) {
-			return value{Kind: result, Function: c.Callee.ID, Of: args}
-		}
-		return value{}
-	}
-	if o, ok := openingOf(c); ok && !o.writes {
-		return value{Kind: contents, Path: d.locationOf(o)}
-	}
-	from := d.value(c.Receiver)
-	switch c.Name {
-	case "[]", "get", "getWorksheet", "get_sheet_by_name", "sheet_by_name", "GetRows", "GetCols":
-		return from.in(textOf(c.Arg(0)))
-	case "parse":
-		if from.Kind != nothing {
-			return from.in(sheetKey(c.Arg(0, "sheet_name")))
-		}
-	case "merge", "join", "append":
-		return d.mix(from, c.Args[:min(len(c.Args), 2)])
-	}
-	if from.Kind != nothing {
-		return from
-	}
-	// Parsers and converters pass on what they are given first: json.load, csv.DictReader, pd.concat, list.
-	return d.mix(value{}, c.Args[:min(len(c.Args), 1)])
-}
-
-func (d *describer) mix(first value, args []lang.Arg) value {
-	all := []value{first}
-	for _, arg := range args {
-		all = append(all, d.value(arg.Expr))
-	}
-	switch all = slices.DeleteFunc(all, func(v value) bool { return v.Kind == nothing }); len(all) {
-	case 0:
-		return value{}
-	case 1:
-		return all[0]
-	}
-	return value{Kind: mix, Of: all}
-}
-
-// arguments returns a call's arguments by position, or nil if none has to do with files.
-func (d *describer) arguments(c *lang.Call) []value {
-	near := d.handlesFiles(c.Callee.ID) || d.handlesFiles(d.function)
-	args := make([]value, len(c.Args))
-	for i, arg := range c.Args {
-		v := d.value(arg.Expr)
-		if v.Kind == nothing || v.Kind == unknown || v.Kind == mix || arg.Call() != nil && v.Kind == parameter {
-			if template := d.template(arg.Expr); isPathLike(template) && (near || hasExtension(template)) {
-				v = value{Kind: aPath, Path: location{Template: template}}
-			}
-		}
-		if near || v.Kind != unknown && v.Kind != parameter {
-			args[i] = v
-		}
-	}
-	for len(args) > 0 && args[len(args)-1].Kind == nothing {
-		args = args[:len(args)-1]
-	}
-	return args
-}
-
-func isPathLike(template string) bool {
-	return strings.Trim(template, lang.Hole+"/") != "" && (hasExtension(template) || !strings.Contains(template, " "))
-}
-
-// sheetOf returns the key of the sheet that a reader of workbooks yields, or "" for all of them.
-func sheetOf(c *lang.Call) string {
-	if c.Name != "read_excel" {
-		return ""
-	}
-	return sheetKey(c.Arg(1, "sheet_name"))
-}
-
-func sheetKey(sheet lang.Expr) string {
-	if sheet == nil {
-		return byPosition + "0"
-	}
-	switch name := textOf(sheet); {
-	case name == "None":
-		return ""
-	case len(name) <= 2 && name != "" && strings.Trim(name, "0123456789") == "":
-		return byPosition + name
-	default:
-		return name
-	}
+// fileOf returns the path of the file that declares a node.
+func fileOf(id string) string {
+	_, rest, _ := strings.Cut(id, ":")
+	file, _, _ := strings.Cut(rest, "#")
+	return file
 }

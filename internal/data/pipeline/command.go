@@ -31,7 +31,12 @@ func observeMain(file *lang.File, out *lang.Facts) {
 func linkCommand(s *lang.Scope, step string, command word, run files.Run) {
 	spaced := strings.NewReplacer(";", " ; ", "(", " ", ")", " ", ">>", " > ", ">", " > ", "<", " < ", `"`, "", "'", "").Replace(command.Text)
 	previous := ""
-	for arg := range strings.FieldsSeq(spaced) {
+	words := strings.Fields(spaced)
+	for i, arg := range words {
+		run.Args = words[i+1:]
+		if end := slices.IndexFunc(run.Args, func(word string) bool { return strings.ContainsAny(word, ";<>|&") }); end >= 0 {
+			run.Args = run.Args[:end]
+		}
 		file, known := inRepository(run.Folder, arg)
 		switch {
 		case previous == "cd":

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ripple-graph/ripple/internal/data/files"
+	"github.com/ripple-graph/ripple/internal/data/tabular"
 	"github.com/ripple-graph/ripple/internal/graph"
 	"github.com/ripple-graph/ripple/internal/lang"
 )
@@ -56,10 +57,8 @@ func (st step) add(s *lang.Scope) {
 		n.Summary = lang.Summary(strings.ReplaceAll(st.commands[0].Text, lang.Hole, "…"))
 	}
 	s.Nodes = append(s.Nodes, n)
-	var inputs []string
 	for _, input := range st.inputs {
 		if file, ok := inRepository(st.folder, input.Text); ok {
-			inputs = append(inputs, file)
 			use(s, n.ID, graph.Consumes, word{file, input.Line})
 		}
 	}
@@ -69,7 +68,7 @@ func (st step) add(s *lang.Scope) {
 		}
 	}
 	for _, command := range st.commands {
-		linkCommand(s, n.ID, command, files.Run{Folder: st.folder, Inputs: inputs})
+		linkCommand(s, n.ID, command, files.Run{Folder: st.folder})
 	}
 }
 
@@ -78,6 +77,11 @@ func use(s *lang.Scope, step string, t graph.EdgeType, file word) {
 	s.Exact(step, t, files.Node(s, file.Text), file.Line)
 	files.DeclareUse(&s.Facts, file.Text, files.Use{Step: step, Type: t})
 	pathTopic.Mention(&s.Facts, file)
+	if t == graph.Consumes && tabular.IsTable(file.Text) {
+		for _, column := range tabular.PartsOf(s, file.Text) {
+			s.Edges = append(s.Edges, graph.Edge{From: step, Type: t, To: column.ID(file.Text), Line: file.Line, Confidence: graph.Exact, Implicit: true})
+		}
+	}
 	if !s.Exists(file.Text) {
 		for _, inside := range files.Glob(s, file.Text+"/**") {
 			if !slices.Contains([]string{".gitignore", ".gitkeep", ".dvc"}, path.Ext(inside)) {

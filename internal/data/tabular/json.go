@@ -38,6 +38,9 @@ func extractJSON(file *lang.File, out *lang.Facts) {
 		out.Partial(r.line(), "not valid JSON (%v), so the keys from here on are not traced", err)
 	}
 	Publish(out, file.Path, r.parts)
+	if name := strings.ToLower(path.Base(file.Path)); whole && (strings.Contains(name, "config") || strings.Contains(name, "settings") || strings.Contains(name, "params")) {
+		documentTopic.Export(out, file.Path, text)
+	}
 }
 
 // belongsToTool reports whether the file is a lock file, a schema or a tool's settings rather than data.

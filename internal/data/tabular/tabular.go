@@ -4,6 +4,7 @@ package tabular
 
 import (
 	"io"
+	"path"
 	"slices"
 	"strings"
 
@@ -20,7 +21,7 @@ func Set() lang.Set {
 	return lang.Set{Languages: []*lang.Language{
 		{Name: "csv", Layer: graph.DataLayer, Files: CSVFiles(), Streams: true, Extract: extractCSV},
 		{Name: "json", Layer: graph.DataLayer, Files: []string{"*.json", "*.jsonl", "*.ndjson"}, Streams: true, Extract: extractJSON},
-		{Name: "yaml", Layer: graph.DataLayer, Files: []string{"params*.yaml", "params*.yml"}, Extract: extractParams},
+		{Name: "yaml", Layer: graph.DataLayer, Files: settingsFiles(), Extract: extractSettings},
 	}}
 }
 
@@ -139,3 +140,18 @@ func IsPointer(text string) bool { return strings.HasPrefix(text, "version https
 
 // PointerReason is the cause and mend of a gap for such a file.
 const PointerReason = "this is a Git LFS pointer, not the data; run git lfs pull"
+
+// IsTable reports whether the file's extension is that of a format with rows and columns.
+func IsTable(file string) bool {
+	return slices.Contains([]string{".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".parquet", ".feather", ".jsonl"}, strings.ToLower(path.Ext(file)))
+}
+
+// IsFixture reports whether the file lies in a folder of tests or of their data.
+func IsFixture(file string) bool {
+	for name := range strings.SplitSeq(strings.ToLower(path.Dir(file)), "/") {
+		if slices.Contains([]string{"test", "tests", "testdata", "test_data", "test-data", "fixture", "fixtures", "snapshots", "mocks"}, strings.Trim(name, "_")) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,114 @@
+package files
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ripple-graph/ripple/internal/lang"
+)
+
+// observeFile marks a source file whose text shows that it may handle files, paths or tables.
+func observeFile(file *lang.File, out *lang.Facts) {
+	var signs []string
+	switch path.Ext(file.Path) {
+	case ".go":
+		signs = []string{"os.Open", "os.Create", ".ReadFile(", ".WriteFile(", "excelize.", "filepath.Join(", "csv.NewReader("}
+		observeEmbeds(file, out)
+	case ".py":
+		signs = []string{
+			"open(", "pandas", "polars", "numpy", "openpyxl", "joblib", "yaml", "pathlib", "path.join(", "df[", "df.",
+			".read_", ".write_", ".to_", ".save", ".csv", ".xlsx", ".parquet", "Config",
+		}
+	case ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts":
+		signs = []string{"readFile", "writeFile", "appendFile", "ReadStream", "WriteStream", "path.join(", "path.resolve(", ".json'", `.json"`, ".json`", ".csv", ".xlsx"}
+	}
+	if isNotebook(file.Path) || slices.ContainsFunc(signs, func(sign string) bool { return bytes.Contains(file.Text, []byte(sign)) }) {
+		out.Export(handlerKey+file.Path, nil)
+	}
+}
+
+func isNotebook(file string) bool { return path.Ext(file) == ".ipynb" }
+
+func isPython(file string) bool { return path.Ext(file) == ".py" || isNotebook(file) }
+
+func isGo(file string) bool { return path.Ext(file) == ".go" }
+
+func handlesFiles(s *lang.Scope, file string) bool { return len(s.Lookup(handlerKey+file)) > 0 }
+
+func observeCall(s *lang.Scope, call *lang.Call) {
+	if call.Line == 0 {
+		return
+	}
+	d := newDescriber(s)
+	if call.Callee.ID != "" {
+		d.recordCall(call)
+		return
+	}
+	if o, ok := openingOf(call); ok {
+		d.recordOpening(call, o)
+	}
+	d.recordDecoding(call)
+	d.recordNames(call)
+	if call.Name == "add_argument" {
+		d.recordOption(call)
+	}
+}
+
+func (d *describer) recordOpening(call *lang.Call, o opening) {
+	if o.source != nil {
+		d.recordOpening(call, opening{place: o.source})
+	}
+	a := act{Verb: o.verb, From: call.From, Line: call.Line, Object: d.place(o)}
+	if data := d.value(o.data); data.Kind != nothing {
+		a.Values = []value{data}
+	}
+	if a.Object.Kind != nothing && a.Object.Kind != unknown {
+		record(d.scope, a)
+	}
+}
+
+// recordCall keeps a call that may hand on a path or contents, or that may lead to an opening.
+func (d *describer) recordCall(call *lang.Call) {
+	handler := handlesFiles(d.scope, fileOf(call.Callee.ID))
+	if !handler && isGo(d.scope.Path) && !handlesFiles(d.scope, d.scope.Path) {
+		return
+	}
+	args := value{Kind: list, Of: d.arguments(call)}
+	if handler && (len(args.Of) > 0 || !isGo(d.scope.Path)) || args.mayHoldData() || args.hasParameter() && handlesFiles(d.scope, d.scope.Path) {
+		record(d.scope, act{Verb: calls, From: call.From, Line: call.Line, Callee: call.Callee.ID, Values: args.Of})
+	}
+}
+
+func observeFlow(s *lang.Scope, flow lang.Flow) {
+	handler := handlesFiles(s, s.Path)
+	if handler {
+		for function := range flow.Functions {
+			newDescriber(s).recordSignature(function)
+		}
+	}
+	if flow.Accesses == nil {
+		return
+	}
+	for access := range flow.Accesses {
+		if handler || access.Kind == lang.Item {
+			newDescriber(s).recordAccess(access)
+		}
+	}
+}
+
+func (d *describer) recordSignature(function lang.Function) {
+	var sig signature
+	for _, param := range function.Params {
+		sig.Params = append(sig.Params, value{Kind: named, Text: param.Name, Of: []value{d.value(param.Expr)}})
+	}
+	if sig.Results = d.anyOf(function.Results); len(sig.Params) > 0 || sig.Results.Kind != nothing {
+		signatureTopic.Export(&d.scope.Facts, classOf(function.ID), sig)
+	}
+}
+
+// classOf returns the class for its constructor, since that is what a construction calls, and any other function as it is.
+func classOf(function string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(function, ".__init__"), ".constructor")
+}
