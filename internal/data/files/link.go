@@ -2,7 +2,9 @@ package files
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/ripple-graph/ripple/internal/data/tabular"
 	"github.com/ripple-graph/ripple/internal/graph"
 	"github.com/ripple-graph/ripple/internal/lang"
 )
@@ -28,6 +30,37 @@ func link(s *lang.Scope, acts []act) {
 			f.linkDecoding(a, in)
 		case names, tries, makes:
 			f.linkNames(a, in, made)
+		}
+	}
+	linkUnnamedKeys(s)
+}
+
+// linkUnnamedKeys links code that takes a document, or a branch of one, and names nothing inside it, to
+// all that is inside. What a function only returns is left to its callers.
+func linkUnnamedKeys(s *lang.Scope) {
+	var taken []graph.Edge
+	for _, e := range s.Edges {
+		if e.Type == graph.Reads && strings.HasPrefix(e.To, "file:") && !tabular.IsTable(fileOf(e.To)) {
+			taken = append(taken, e)
+		}
+	}
+	for _, e := range taken {
+		inside := e.To + "#"
+		if strings.Contains(e.To, "#") {
+			inside = e.To + "."
+		}
+		f, file := &flow{scope: s}, fileOf(e.To)
+		if tabular.Params(s, file) == nil || slices.ContainsFunc(taken, func(other graph.Edge) bool { return strings.HasPrefix(other.To, inside) }) {
+			continue
+		}
+		sig, _ := f.signatureOf(e.From)
+		if slices.ContainsFunc(f.data(sig.Results, &frame{function: e.From}), func(k fact) bool { return k.file == file }) {
+			continue
+		}
+		for _, part := range tabular.PartsOf(s, file) {
+			if strings.HasPrefix(part.ID(file), inside) {
+				f.edge(graph.Edge{From: e.From, Type: graph.Reads, To: part.ID(file), Line: e.Line, Rule: e.Rule, Implicit: true})
+			}
 		}
 	}
 }

@@ -77,9 +77,9 @@ func use(s *lang.Scope, step string, t graph.EdgeType, file word) {
 	s.Exact(step, t, files.Node(s, file.Text), file.Line)
 	files.DeclareUse(&s.Facts, file.Text, files.Use{Step: step, Type: t})
 	pathTopic.Mention(&s.Facts, file)
-	if t == graph.Consumes && tabular.IsTable(file.Text) {
-		for _, column := range tabular.PartsOf(s, file.Text) {
-			s.Edges = append(s.Edges, graph.Edge{From: step, Type: t, To: column.ID(file.Text), Line: file.Line, Confidence: graph.Exact, Implicit: true})
+	if t == graph.Consumes {
+		for _, part := range tabular.PartsOf(s, file.Text) {
+			s.Edges = append(s.Edges, graph.Edge{From: step, Type: t, To: part.ID(file.Text), Line: file.Line, Confidence: graph.Exact, Implicit: true})
 		}
 	}
 	if !s.Exists(file.Text) {

@@ -1,8 +1,11 @@
 package tabular
 
 import (
+	"strings"
+
 	"go.yaml.in/yaml/v3"
 
+	"github.com/ripple-graph/ripple/internal/graph"
 	"github.com/ripple-graph/ripple/internal/lang"
 )
 
@@ -82,16 +85,20 @@ func (k *keys) addYAML(names []string, mapping *yaml.Node) {
 		key, value := mapping.Content[i], mapping.Content[i+1]
 		names := append(names, key.Value)
 		if node := k.add(names, key.Line); node >= 0 {
-			k.out.Nodes[node].End = max(key.Line, LastLine(value))
+			// A field, unlike a column, has its value on its own lines, so a diff can tell which have changed.
+			k.out.Nodes[node].Type, k.out.Nodes[node].End = graph.Field, max(key.Line, LastLine(value))
 			k.addYAML(names, value)
 		}
 	}
 }
 
-// LastLine returns the line on which the last value inside a YAML node starts.
+// LastLine returns the last line of a YAML node, but for the later lines of folded text.
 func LastLine(n *yaml.Node) int {
 	for len(n.Content) > 0 {
 		n = n.Content[len(n.Content)-1]
+	}
+	if n.Style == yaml.LiteralStyle {
+		return n.Line + strings.Count(strings.TrimSuffix(n.Value, "\n"), "\n") + 1
 	}
 	return n.Line
 }
