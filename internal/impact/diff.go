@@ -104,7 +104,10 @@ func (d *Diff) compareFile(path string, declarationsDiffer bool) {
 }
 
 // isFilePart reports whether the node is a sheet or column of a data file, whose content is the file's.
-func isFilePart(n graph.Node) bool { return n.Type != graph.File && strings.HasPrefix(n.ID, "file:") }
+// A key of a settings file is a field instead, whose content is on its own lines.
+func isFilePart(n graph.Node) bool {
+	return n.Type != graph.File && n.Type != graph.Field && strings.HasPrefix(n.ID, "file:")
+}
 
 // pairUp joins a removed and an added node that are one node renamed or moved. It tries the surest
 // sign first, and pairs only where the sign leaves no choice.

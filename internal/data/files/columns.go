@@ -160,7 +160,7 @@ func (f *flow) partNode(file string, part tabular.Part) string {
 // passColumns joins the columns of an output to those of the same name in the data that is written.
 func (f *flow) passColumns(a act, inputs []fact, output string) {
 	for _, input := range inputs {
-		if input.file == output || !tabular.IsTable(input.file) || f.isUnseen(input.file) {
+		if input.file == output || tabular.Params(f.scope, input.file) != nil || f.isUnseen(input.file) {
 			continue
 		}
 		for _, column := range tabular.PartsOf(f.scope, output) {

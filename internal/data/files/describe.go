@@ -33,7 +33,7 @@ func (d *describer) value(e lang.Expr) value {
 	case isText && !strings.Contains(folded.Value, lang.Hole):
 		return text(folded.Value)
 	}
-	if c := e.Call(); c != nil && c.Name != "[]" || c != nil && isGo(d.scope.Path) {
+	if c := e.Call(); c != nil && c.Name != "[]" {
 		if isText {
 			return d.formatted(folded.Value, c)
 		}
@@ -49,10 +49,8 @@ func (d *describer) value(e lang.Expr) value {
 	case strings.HasPrefix(symbol.ID, "file:") && !isPython(d.scope.Path) && path.Ext(symbol.ID) == ".json":
 		return wrap(contents, text(lang.ThisFile+fileOf(symbol.ID)))
 	}
-	if deriver, ok := e.(lang.Deriver); ok {
-		if how := deriver.Derivation(); how.Kind != lang.Opaque {
-			return d.derivation(how)
-		}
+	if how := e.Derivation(); how.Kind != lang.Opaque {
+		return d.derivation(how)
 	}
 	if _, position := parameterOf(e.Origin()); position >= 0 {
 		return value{Kind: parameter, Text: e.Origin()}
@@ -126,7 +124,7 @@ func (d *describer) valueOfCall(c *lang.Call) value {
 	switch c.Name {
 	case "parse_args", "parse_known_args":
 		return value{Kind: options, Text: d.scope.Path}
-	case "[]", "get", "getWorksheet", "get_sheet_by_name", "sheet_by_name", "GetRows", "GetCols":
+	case "get", "getWorksheet", "get_sheet_by_name", "sheet_by_name", "GetRows", "GetCols":
 		return wrap(item, d.value(c.Receiver), d.value(c.Arg(0)))
 	case "merge", "join", "append", "concat":
 		return wrap(derived, anyOf(d.value(c.Receiver), d.value(c.Arg(0)), d.value(c.Arg(1))))

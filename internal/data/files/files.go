@@ -10,7 +10,7 @@ import "github.com/ripple-graph/ripple/internal/lang"
 // Set returns the observer and the linker.
 func Set() lang.Set {
 	return lang.Set{
-		Observers: []*lang.Observer{{Extracted: observeFile, Calls: []string{"*"}, Call: observeCall, Class: observeRecord, Flow: observeFlow}},
+		Observers: []*lang.Observer{{Extracted: observeFile, Open: openReader, Class: observeRecord, Accesses: observeAccesses}},
 		Linkers:   []*lang.Linker{actTopic.Linker(link)},
 	}
 }

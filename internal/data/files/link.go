@@ -36,7 +36,7 @@ func link(s *lang.Scope, acts []act) {
 }
 
 // linkUnnamedKeys links code that takes a document, or a branch of one, and names nothing inside it, to
-// all that is inside. What a function only returns is left to its callers.
+// all that is inside. A document that a function returns is left to its callers.
 func linkUnnamedKeys(s *lang.Scope) {
 	var taken []graph.Edge
 	for _, e := range s.Edges {
@@ -54,7 +54,7 @@ func linkUnnamedKeys(s *lang.Scope) {
 			continue
 		}
 		sig, _ := f.signatureOf(e.From)
-		if slices.ContainsFunc(f.data(sig.Results, &frame{function: e.From}), func(k fact) bool { return k.file == file }) {
+		if e.To == graph.FileID(file) && slices.ContainsFunc(f.data(sig.Results, &frame{function: e.From}), func(k fact) bool { return k.file == file }) {
 			continue
 		}
 		for _, part := range tabular.PartsOf(s, file) {

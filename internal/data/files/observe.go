@@ -2,10 +2,12 @@ package files
 
 import (
 	"bytes"
+	"iter"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/ripple-graph/ripple/internal/graph"
 	"github.com/ripple-graph/ripple/internal/lang"
 )
 
@@ -14,12 +16,12 @@ func observeFile(file *lang.File, out *lang.Facts) {
 	var signs []string
 	switch path.Ext(file.Path) {
 	case ".go":
-		signs = []string{"os.Open", "os.Create", ".ReadFile(", ".WriteFile(", "excelize.", "filepath.Join(", "csv.NewReader("}
+		signs = []string{"os.Open", "os.Create", ".ReadFile(", ".WriteFile(", "excelize.", "filepath.Join(", `.csv"`, `.json"`, `.yaml"`, `"testdata`}
 		observeEmbeds(file, out)
 	case ".py":
 		signs = []string{
 			"open(", "pandas", "polars", "numpy", "openpyxl", "joblib", "yaml", "pathlib", "path.join(", "df[", "df.",
-			".read_", ".write_", ".to_", ".save", ".csv", ".xlsx", ".parquet", "Config",
+			".read_", ".write_", ".to_", ".save", ".csv", ".xlsx", ".parquet", "Config", ".groupby(", ".merge(", ".sort_values(",
 		}
 	case ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts":
 		signs = []string{"readFile", "writeFile", "appendFile", "ReadStream", "WriteStream", "path.join(", "path.resolve(", ".json'", `.json"`, ".json`", ".csv", ".xlsx"}
@@ -37,11 +39,28 @@ func isGo(file string) bool { return path.Ext(file) == ".go" }
 
 func handlesFiles(s *lang.Scope, file string) bool { return len(s.Lookup(handlerKey+file)) > 0 }
 
-func observeCall(s *lang.Scope, call *lang.Call) {
+// A reader is shown the source files that handle files, or use one that does.
+type reader struct {
+	scope   *lang.Scope
+	handler bool
+}
+
+func openReader(s *lang.Scope) lang.Reader {
+	r := reader{s, handlesFiles(s, s.Path)}
+	if r.handler || slices.ContainsFunc(s.Edges, func(e graph.Edge) bool { return e.Type == graph.Imports && handlesFiles(s, fileOf(e.To)) }) {
+		return r
+	}
+	return nil
+}
+
+func (reader) Class(lang.Class) {}
+func (reader) Close()           {}
+
+func (r reader) Call(call *lang.Call) {
 	if call.Line == 0 {
 		return
 	}
-	d := newDescriber(s)
+	d := newDescriber(r.scope)
 	if call.Callee.ID != "" {
 		d.recordCall(call)
 		return
@@ -72,39 +91,34 @@ func (d *describer) recordOpening(call *lang.Call, o opening) {
 // recordCall keeps a call that may hand on a path or contents, or that may lead to an opening.
 func (d *describer) recordCall(call *lang.Call) {
 	handler := handlesFiles(d.scope, fileOf(call.Callee.ID))
-	if !handler && isGo(d.scope.Path) && !handlesFiles(d.scope, d.scope.Path) {
-		return
-	}
 	args := value{Kind: list, Of: d.arguments(call)}
 	if handler && (len(args.Of) > 0 || !isGo(d.scope.Path)) || args.mayHoldData() || args.hasParameter() && handlesFiles(d.scope, d.scope.Path) {
 		record(d.scope, act{Verb: calls, From: call.From, Line: call.Line, Callee: call.Callee.ID, Values: args.Of})
 	}
 }
 
-func observeFlow(s *lang.Scope, flow lang.Flow) {
-	handler := handlesFiles(s, s.Path)
-	if handler {
-		for function := range flow.Functions {
-			newDescriber(s).recordSignature(function)
-		}
-	}
-	if flow.Accesses == nil {
+func (r reader) Function(function lang.Function) {
+	if !r.handler || function.ID() == "" {
 		return
 	}
-	for access := range flow.Accesses {
-		if handler || access.Kind == lang.Item {
-			newDescriber(s).recordAccess(access)
+	d := newDescriber(r.scope)
+	var sig signature
+	if !isGo(r.scope.Path) { // which has no keywords and no defaults
+		for _, param := range function.Params() {
+			sig.Params = append(sig.Params, value{Kind: named, Text: param.Name(), Of: []value{d.value(param.Default())}})
 		}
+	}
+	if sig.Results = d.anyOf(function.Returns()); len(sig.Params) > 0 || sig.Results.Kind != nothing {
+		signatureTopic.Export(&r.scope.Facts, classOf(function.ID()), sig)
 	}
 }
 
-func (d *describer) recordSignature(function lang.Function) {
-	var sig signature
-	for _, param := range function.Params {
-		sig.Params = append(sig.Params, value{Kind: named, Text: param.Name, Of: []value{d.value(param.Expr)}})
-	}
-	if sig.Results = d.anyOf(function.Results); len(sig.Params) > 0 || sig.Results.Kind != nothing {
-		signatureTopic.Export(&d.scope.Facts, classOf(function.ID), sig)
+func observeAccesses(s *lang.Scope, accesses iter.Seq[lang.Access]) {
+	handler := handlesFiles(s, s.Path)
+	for access := range accesses {
+		if handler || access.Kind == lang.Item {
+			newDescriber(s).recordAccess(access)
+		}
 	}
 }
 

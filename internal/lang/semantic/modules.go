@@ -85,7 +85,9 @@ func (e *evaluator) arrive(target Target) []referent {
 // moduleMember finds a name among a module's own members, then those that it takes from others,
 // then its submodules.
 func (e *evaluator) moduleMember(n entity, name string, inType bool) []referent {
-	if n.m.Data {
+	if n.m.Data && name == e.Default {
+		return []referent{{entity: n}}
+	} else if n.m.Data {
 		return []referent{{value: plain}}
 	}
 	var fromOutside string

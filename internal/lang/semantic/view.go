@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ripple-graph/ripple/internal/graph"
 	"github.com/ripple-graph/ripple/internal/lang"
 )
 
@@ -114,6 +115,9 @@ func (v view) Symbol() lang.Symbol {
 func (r referent) symbol() lang.Symbol {
 	if r.outside != "" || r.m == nil {
 		return lang.Symbol{Outside: r.outside}
+	}
+	if r.m.Data {
+		return lang.Symbol{ID: graph.FileID(r.m.Path)}
 	}
 	return lang.Symbol{ID: r.decl().ID}
 }

@@ -32,7 +32,7 @@ func (v view) Derivation() lang.Derivation {
 	if d.Kind == Variable && len(d.Values) > 1 {
 		return lang.Derivation{Kind: lang.Choice, Of: home.exprs(d.Values...)}
 	}
-	if function := &named.m.Decls[d.Parent]; d.Kind == Parameter && function.ID == "" {
+	if function := &named.m.Decls[d.Parent]; d.Kind == Parameter {
 		if context := &named.m.Exprs[function.Context]; context.Op == Expected {
 			return lang.Derivation{Kind: lang.Callback, Name: strconv.Itoa(slices.Index(function.Params, named.id)), Of: home.exprs(context.A)}
 		}
