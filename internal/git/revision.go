@@ -50,3 +50,15 @@ func (r Repo) Range(ctx context.Context, revisions string) (base, head string, e
 	base, err = r.Tree(ctx, common)
 	return base, head, err
 }
+
+// Subtree returns the id of a folder in a revision. It is empty if there is no such folder, or no commit yet.
+func (r Repo) Subtree(ctx context.Context, revision, folder string) (string, error) {
+	if !IsBare(r.Dir) {
+		folder = "./" + folder
+	}
+	id, err := r.Line(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+":"+folder)
+	if Exited(err, 1) {
+		return "", nil
+	}
+	return id, err
+}

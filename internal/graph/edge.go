@@ -71,4 +71,9 @@ type Edge struct {
 	Rule string `json:"rule,omitempty"`
 	// Implicit marks a use that does not spell the name, such as SELECT *, and so survives a rename.
 	Implicit bool `json:"implicit,omitempty"`
+	// Onward marks an edge of a project's own type along which a change travels from start to end.
+	Onward bool `json:"-"`
 }
+
+// Forward is [EdgeType.Forward], and knows a project's own types too.
+func (e Edge) Forward() bool { return e.Onward || e.Type.Forward() }

@@ -71,10 +71,26 @@ const (
 	Test
 	// Generated marks what a tool writes, so that the answer to a change is to run the tool again.
 	Generated
+	// FromIntent marks a node that is declared, and not derived from a file.
+	FromIntent
+	// Stale and Deprecated are the statuses that an intent can give any node.
+	Stale
+	Deprecated
 )
 
 // Is reports whether the node has the trait.
 func (n Node) Is(trait Traits) bool { return n.Traits&trait != 0 }
+
+// Status returns active, stale or deprecated.
+func (n Node) Status() string {
+	switch {
+	case n.Is(Deprecated):
+		return "deprecated"
+	case n.Is(Stale):
+		return "stale"
+	}
+	return "active"
+}
 
 // Holds reports whether the line lies in the node's declaration.
 func (n Node) Holds(line int) bool { return n.Start <= line && line <= n.End }

@@ -61,7 +61,7 @@ func (d *Diff) walkSide(s *side, roots []Root, options Options, amend func(*Step
 
 // excuseMended takes a use on a line that the diff wrote to fit the new shape.
 func (d *Diff) excuseMended(s *Step) bool {
-	if s.Action != Edit {
+	if s.Action != Edit || s.Via.Confidence == graph.Declared {
 		return true
 	}
 	path, line := s.Place()
@@ -76,6 +76,9 @@ func (d *Diff) carryOver(s *Step) bool {
 	successor, exists := d.successor(s.Node.ID)
 	if !exists {
 		return false
+	}
+	if s.Via.Confidence == graph.Declared && s.Node.ID == successor.ID {
+		return true // no line of the diff can show that it is mended
 	}
 	path, line := s.Place()
 	line = d.head.findLine(successor, d.base.line(path, line), line+successor.Start-s.Node.Start)

@@ -190,7 +190,11 @@ func (e *UnknownError) Error() string {
 func listed(nodes []graph.Node) string {
 	var list strings.Builder
 	for _, n := range nodes {
-		fmt.Fprintf(&list, "\n  %s (%s, %s:%d)", n.ID, n.Type, n.Path, n.Line)
+		if n.Line == 0 {
+			fmt.Fprintf(&list, "\n  %s (%s)", n.ID, n.Type)
+		} else {
+			fmt.Fprintf(&list, "\n  %s (%s, %s:%d)", n.ID, n.Type, n.Path, n.Line)
+		}
 	}
 	return list.String()
 }

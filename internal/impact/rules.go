@@ -49,9 +49,9 @@ func (c crossing) downstream() (effect, bool) {
 		return c.toInterface()
 	case e.Type == graph.Implements:
 		return c.toImplementation()
-	case e.Type.Forward() && c.outward:
+	case e.Forward() && c.outward:
 		return c.toOutput()
-	case e.Type.Forward():
+	case e.Forward():
 		// A writer must write the new shape.
 		return c.use(), c.at.Change.breaks() && (e.Type == graph.Writes || e.Type == graph.Handles)
 	case c.outward:
@@ -148,7 +148,7 @@ func (c crossing) leadsToOutput() bool {
 		}
 	}
 	t := c.edge.Type
-	return other.Layer == graph.DataLayer && (t == graph.DerivedFrom || t == graph.Inherits || c.outward && t.Forward())
+	return other.Layer == graph.DataLayer && (t == graph.DerivedFrom || t == graph.Inherits || c.outward && c.edge.Forward())
 }
 
 // upstream follows the edges along which a change of content would come here.
@@ -158,14 +158,15 @@ func (c crossing) upstream() (effect, bool) {
 		return effect{}, false
 	case e.Type == graph.Mirrors:
 		return review, true
-	case e.Type == graph.Imports && e.Confidence != graph.Declared:
+	case e.Confidence == graph.Declared:
+	case e.Type == graph.Imports:
 		return effect{change: Content, action: Review, only: nothing}, c.outward
 	case e.Type == graph.Implements && c.outward:
 		return effect{change: Content, action: Review, only: callers}, c.at.Via.Type != graph.Implements
 	case e.Type == graph.Implements:
 		return review, isMember(c.at.Node) && c.at.only != callers
 	}
-	return review, c.outward != c.edge.Type.Forward()
+	return review, c.outward != c.edge.Forward()
 }
 
 // changeOfParts is the change of a whole's parts when the whole is the question. A type may be

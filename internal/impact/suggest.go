@@ -44,6 +44,10 @@ func suggestions(g *index.Graph, target string) []graph.Node {
 			consider(n, name)
 		}
 	}
+	for _, n := range declaredNodes(g) {
+		n.Name = graph.Qualified(n.ID)
+		consider(n, target)
+	}
 	slices.SortStableFunc(near, func(a, b scored) int { return cmp.Compare(a.distance, b.distance) })
 	var nodes []graph.Node
 	for _, s := range near[:min(len(near), maxSuggestions)] {

@@ -36,7 +36,7 @@ func (r *Reach) Tests() []Test {
 			runners[path] = r.graph.Runner(path)
 		}
 		switch {
-		case runners[path] == "":
+		case runners[path] == "" || s.Node.Is(graph.FromIntent):
 		case s.only == nothing:
 			imported = append(imported, path)
 		default:

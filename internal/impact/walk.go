@@ -63,6 +63,9 @@ type Step struct {
 	Confidence graph.Confidence
 	// Lines holds the lines of all uses that call for this action, if there are several.
 	Lines []int
+	// Alias is the id of the declared node that this derived one is, and that was reached with it.
+	Alias string
+
 	// only narrows the edges that may be followed from here.
 	only restriction
 }
@@ -133,6 +136,7 @@ func (w *walk) start(roots []Root, standsFor func(whole, part graph.Node) bool) 
 	}
 	for i := 0; i < len(w.Roots); i++ {
 		whole := w.Roots[i]
+		w.addTwins(whole)
 		for _, part := range w.graph.Parts(whole.Node) {
 			if standsFor(whole.Node, part) {
 				w.addRoot(&Step{Node: part, Change: changeOfParts(whole), Previous: whole})
@@ -172,6 +176,7 @@ func (w *walk) leave(at *Step) {
 			continue
 		}
 		if next, ok := w.follow(at, e); ok {
+			w.arriveAtTwins(next)
 			w.arrive(next)
 		}
 	}

@@ -24,6 +24,7 @@ type Graph struct {
 	positions []int
 	postings  *postings
 	shards    map[ref]*shard
+	overlay   Overlay
 }
 
 func newGraph(m manifest, options *Options, tree source.Tree, from *records) *Graph {
@@ -39,6 +40,9 @@ func newGraph(m manifest, options *Options, tree source.Tree, from *records) *Gr
 
 // Node returns the node with the id. Of several definitions, the one in the id's own file wins, then the first by path.
 func (g *Graph) Node(id string) (graph.Node, bool) {
+	if g.overlay != nil {
+		return g.overlay.Node(id)
+	}
 	if at, ok := g.home(id); ok {
 		for s := range g.shardsOf(at) {
 			if n, ok := s.node(id); ok {
@@ -66,7 +70,7 @@ func (g *Graph) fileNode(file string) graph.Node {
 }
 
 // Edges yields the edges that start or end at the id, file by file and line by line.
-func (g *Graph) Edges(id string) iter.Seq[graph.Edge] { return edgesIn(g.mentioning(id), id) }
+func (g *Graph) Edges(id string) iter.Seq[graph.Edge] { return g.edgesIn(g.mentioning(id), id) }
 
 // RequirementEdges yields, in no order, some of the edges at the id: among them all that join it to a
 // requirement. It reads only the files that mention one.
@@ -79,10 +83,10 @@ func (g *Graph) RequirementEdges(id string) iter.Seq[graph.Edge] {
 			shards = append(shards, g.shard(r))
 		}
 	}
-	return edgesIn(shards, id)
+	return g.edgesIn(shards, id)
 }
 
-func edgesIn(shards []*shard, id string) iter.Seq[graph.Edge] {
+func (g *Graph) edgesIn(shards []*shard, id string) iter.Seq[graph.Edge] {
 	return func(yield func(graph.Edge) bool) {
 		for _, s := range shards {
 			for _, i := range s.linksAt(id) {
@@ -90,6 +94,9 @@ func edgesIn(shards []*shard, id string) iter.Seq[graph.Edge] {
 					return
 				}
 			}
+		}
+		if g.overlay != nil {
+			slices.Values(g.overlay.Edges(id))(yield)
 		}
 	}
 }
@@ -111,6 +118,9 @@ func (g *Graph) Parts(whole graph.Node) []graph.Node {
 			}
 		}
 	}
+	if g.overlay != nil {
+		parts = append(parts, g.overlay.Parts(whole)...)
+	}
 	return uniqueNodes(parts)
 }
 
@@ -124,6 +134,9 @@ func (g *Graph) Named(name string) []graph.Node {
 				named = append(named, n)
 			}
 		}
+	}
+	if g.overlay != nil {
+		named = append(named, g.overlay.Named(name)...)
 	}
 	return uniqueNodes(named)
 }
@@ -146,7 +159,11 @@ func (g *Graph) Unresolved(name string) []graph.Gap {
 
 // Problems returns the files that were skipped and the places that were not understood.
 func (g *Graph) Problems() []graph.Gap {
-	return g.gaps(problemField.term(""), func(gap graph.Gap) bool { return gap.Kind != graph.Unresolved })
+	problems := g.gaps(problemField.term(""), func(gap graph.Gap) bool { return gap.Kind != graph.Unresolved })
+	if g.overlay != nil {
+		problems = append(problems, g.overlay.Problems()...)
+	}
+	return problems
 }
 
 func (g *Graph) gaps(t term, keep func(graph.Gap) bool) []graph.Gap {

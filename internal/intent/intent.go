@@ -135,6 +135,12 @@ func (f Field) String() string {
 	return strings.TrimSuffix(fmt.Sprintf("%s[%d].%s", f.List, f.Index, f.Key), ".")
 }
 
+// Creates reports whether the place is in a list of things to create, and so must name what exists afterwards.
+func (f Field) Creates() bool { return f.List == nodesToCreate || f.List == edgesToCreate }
+
+// Removes reports whether the place is in the list of nodes to remove.
+func (f Field) Removes() bool { return f.List == nodesToRemove }
+
 // IDs yields each place where the intent names a node, so that the id can be read or replaced.
 func (in *Intent) IDs() iter.Seq2[Field, *string] {
 	return func(yield func(Field, *string) bool) {
@@ -149,15 +155,15 @@ func (in *Intent) IDs() iter.Seq2[Field, *string] {
 		for i := range in.NodesToRemove {
 			visit(nodesToRemove, i, "", &in.NodesToRemove[i])
 		}
-		for field, e := range in.edges() {
+		for field, e := range in.Edges() {
 			visit(field.List, field.Index, "from", &e.From)
 			visit(field.List, field.Index, "to", &e.To)
 		}
 	}
 }
 
-// edges yields the edges to create, then those to remove.
-func (in *Intent) edges() iter.Seq2[Field, *Edge] {
+// Edges yields the edges to create, then those to remove.
+func (in *Intent) Edges() iter.Seq2[Field, *Edge] {
 	return func(yield func(Field, *Edge) bool) {
 		for i := range in.EdgesToCreate {
 			if !yield(Field{List: edgesToCreate, Index: i}, &in.EdgesToCreate[i].Edge) {

@@ -134,7 +134,7 @@ func (g *Graph) After(in *Intent) []string {
 			}
 		}
 	}
-	for _, e := range in.edges() {
+	for _, e := range in.Edges() {
 		if known := g.edges[*e]; known != nil {
 			after = append(after, known.exists.writers()...)
 		}

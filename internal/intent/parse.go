@@ -2,6 +2,7 @@ package intent
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,7 +21,10 @@ var errTooLarge = fmt.Errorf("the intent is larger than %d bytes; split it into 
 
 // Parse reads an intent as a person or an agent writes it, in JSON or YAML, and validates it.
 // Its error is Faults.
-func Parse(saved []byte) (*Intent, error) {
+func Parse(saved []byte) (*Intent, error) { return ParseWith(saved, "") }
+
+// ParseWith is Parse for an intent whose notes may be given apart, as those of a draft are.
+func ParseWith(saved []byte, workNotes string) (*Intent, error) {
 	document, err := readDocument(saved)
 	if err != nil {
 		return nil, Faults{{Message: err.Error()}}
@@ -39,6 +43,7 @@ func Parse(saved []byte) (*Intent, error) {
 	if err != nil {
 		return nil, Faults{{Message: fmt.Sprintf("it holds a value that JSON cannot (%v); put that in quotes", err)}}
 	}
+	in.WorkNotes = cmp.Or(in.WorkNotes, workNotes)
 	if err := in.Validate(); err != nil {
 		return nil, err
 	}

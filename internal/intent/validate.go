@@ -111,7 +111,7 @@ func (fs *Faults) checkProps(list string, i int, props Props) {
 
 func (fs *Faults) checkEdges(in *Intent) {
 	first := make(map[Edge]Field, len(in.EdgesToCreate))
-	for field, e := range in.edges() {
+	for field, e := range in.Edges() {
 		e.Type = graph.EdgeType(strings.ToUpper(string(e.Type)))
 		if earlier, repeated := first[*e]; repeated {
 			fs.Add(field, "%s is also in %s; name each edge once", *e, earlier)

@@ -1,3 +1,5 @@
 package ops
 
-func intentOps() []*Op { return nil }
+func intentOps() []*Op {
+	return []*Op{submitIntent, pendingIntents, withdrawIntent, restoreIntent, graphRevision}
+}

@@ -4,11 +4,16 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
+	"github.com/ripple-graph/ripple/internal/declared"
 	"github.com/ripple-graph/ripple/internal/graph"
 	"github.com/ripple-graph/ripple/internal/impact"
 	"github.com/ripple-graph/ripple/internal/index"
+	"github.com/ripple-graph/ripple/internal/intent"
+	"github.com/ripple-graph/ripple/internal/lang"
 	"github.com/ripple-graph/ripple/internal/project"
+	"github.com/ripple-graph/ripple/internal/source"
 	"github.com/ripple-graph/ripple/internal/term"
 )
 
@@ -32,18 +37,26 @@ const defaultNeighbours = 25
 type Context struct {
 	ID string `json:"id"`
 	// NodeID is the id as an integer.
-	NodeID       int64          `json:"node_id"`
-	Type         graph.NodeType `json:"type"`
-	Layer        graph.Layer    `json:"layer"`
-	Name         string         `json:"name"`
-	Summary      string         `json:"summary"`
-	Signature    string         `json:"signature,omitempty"`
-	Path         string         `json:"path"`
-	Line         int            `json:"line"`
-	EndLine      int            `json:"end_line,omitempty"`
-	Status       string         `json:"status"`
-	SkillHint    string         `json:"skill_hint"`
-	Neighborhood []Neighbor     `json:"neighborhood"`
+	NodeID    int64          `json:"node_id"`
+	Type      graph.NodeType `json:"type"`
+	Layer     graph.Layer    `json:"layer"`
+	Name      string         `json:"name"`
+	Summary   string         `json:"summary"`
+	Signature string         `json:"signature,omitempty"`
+	Path      string         `json:"path"`
+	Line      int            `json:"line"`
+	EndLine   int            `json:"end_line,omitempty"`
+	Status    string         `json:"status"`
+	SkillHint string         `json:"skill_hint"`
+	// Skill is what skill_routes.yaml picks, or else the hint.
+	Skill string `json:"skill,omitempty"`
+	// SameAs holds the node's other ids: the file or symbol that a declared node is, or the reverse.
+	SameAs []string `json:"same_as,omitempty"`
+	// Props holds all that intents have said of it. WorkNotes are those of the last one, whose file is Intent.
+	Props        intent.Props `json:"props,omitempty"`
+	WorkNotes    string       `json:"work_notes,omitempty"`
+	Intent       string       `json:"intent,omitempty"`
+	Neighborhood []Neighbor   `json:"neighborhood"`
 	// Total counts the neighbours, shown or not.
 	Total int        `json:"total"`
 	Notes []struct{} `json:"notes"`
@@ -69,6 +82,9 @@ func runContext(ctx context.Context, p *project.Project, in contextIn) (c *Conte
 		if err != nil {
 			return err
 		}
+		if err := markStale(ctx, p, g, &n); err != nil {
+			return err
+		}
 		all := neighbors(g, n)
 		limit := defaultNeighbours
 		if in.Limit != nil {
@@ -76,18 +92,44 @@ func runContext(ctx context.Context, p *project.Project, in contextIn) (c *Conte
 		}
 		c = &Context{
 			ID: n.ID, NodeID: graph.Number(n.ID), Type: n.Type, Layer: n.Layer, Name: n.Name, Summary: n.Summary,
-			Signature: n.Signature, Path: n.Path, Line: n.Line, EndLine: n.End, Status: "active",
+			Signature: n.Signature, Path: n.Path, Line: n.Line, EndLine: n.End, Status: n.Status(),
 			Neighborhood: list(someOfEach(all, limit)), Total: len(all), Notes: []struct{}{},
 		}
-		return nil
+		c.addStated(g)
+		c.Skill, err = declared.Skill(&source.WorkTree{Root: p.Root}, n, c.SkillHint)
+		return err
 	})
 	return c, err
 }
 
-// neighbors lists the node's whole, its parts and the other ends of its edges, each once for each kind of edge.
+// addStated adds what intents have said of the node or, if nothing, of its twin.
+func (c *Context) addStated(g *index.Graph) {
+	layer := declared.Of(g)
+	if layer == nil {
+		return
+	}
+	for _, twin := range g.Twins(c.ID) {
+		c.SameAs = append(c.SameAs, twin.ID)
+	}
+	for _, id := range append([]string{c.ID}, c.SameAs...) {
+		if stated, last := layer.Stated(id); last.Name != "" {
+			c.Props, c.SkillHint, c.WorkNotes, c.Intent = stated.Props, stated.Props.Text(intent.SkillHintProp), last.WorkNotes, last.Path()
+			return
+		}
+	}
+}
+
+// neighbors lists the node's whole, its parts and the other ends of its edges, under all its names, each once for each kind of edge.
 func neighbors(g *index.Graph, n graph.Node) []Neighbor {
 	var all []Neighbor
 	seen := map[Neighbor]bool{}
+	for _, name := range append([]graph.Node{n}, g.Twins(n.ID)...) {
+		all = append(all, neighborsOfName(g, name, seen)...)
+	}
+	return all
+}
+
+func neighborsOfName(g *index.Graph, n graph.Node, seen map[Neighbor]bool) (all []Neighbor) {
 	add := func(e graph.Edge) {
 		neighbor := Neighbor{ID: e.To, Edge: e.Type, Direction: "out"}
 		if e.From != n.ID {
@@ -100,9 +142,13 @@ func neighbors(g *index.Graph, n graph.Node) []Neighbor {
 		}
 	}
 	contains := func(whole string, part graph.Node) {
-		add(graph.Edge{From: whole, Type: graph.Contains, To: part.ID, Path: part.Path, Line: part.Line, Confidence: graph.Exact})
+		e := graph.Edge{From: whole, Type: graph.Contains, To: part.ID, Path: part.Path, Line: part.Line, Confidence: graph.Exact}
+		if n.Is(graph.FromIntent) {
+			e.Confidence = graph.Declared
+		}
+		add(e)
 	}
-	if n.Type != graph.File {
+	if n.Type != graph.File && !n.Is(graph.FromIntent) {
 		contains(cmp.Or(n.Parent, graph.FileID(n.Path)), n)
 	}
 	for e := range g.Edges(n.ID) {
@@ -132,9 +178,14 @@ func someOfEach(all []Neighbor, limit int) []Neighbor {
 // Text writes the node, then its neighbours by kind of edge.
 func (c *Context) Text(out *term.Printer) {
 	out.Line("%s %s  %s", c.Type, out.Style(term.Bold, graph.Qualified(c.ID)), place(c.Path, c.Line))
-	for _, line := range []string{c.ID, c.Signature, c.Summary} {
+	for _, line := range []string{strings.Join(append([]string{c.ID}, c.SameAs...), " = "), c.Signature, c.Summary} {
 		if line != "" {
 			out.Line("  %s", line)
+		}
+	}
+	for _, field := range [][2]string{{"status", strings.TrimPrefix(c.Status, "active")}, {"skill", c.Skill}, {"work notes", lang.OneLine(c.WorkNotes)}} {
+		if field[1] != "" {
+			out.Line("  %s %s", out.Style(term.Dim, field[0]+":"), field[1])
 		}
 	}
 	heading := ""

@@ -132,7 +132,7 @@ type Via struct {
 func affected(s *impact.Step) Affected {
 	path, line := s.Place()
 	return Affected{
-		ID: s.Node.ID, Layer: s.Node.Layer, Type: s.Node.Type, Status: "active", Summary: s.Node.Summary,
+		ID: s.Node.ID, Layer: s.Node.Layer, Type: s.Node.Type, Status: s.Node.Status(), Summary: s.Node.Summary,
 		Path: path, Line: line, Lines: s.Lines, Hops: s.Hops, Via: Via{s.Via.From, s.Via.Type, s.Via.To, s.Via.Rule},
 		Confidence: s.Confidence, Action: s.Action, step: s,
 	}
@@ -151,17 +151,24 @@ func runImpact(ctx context.Context, p *project.Project, in impactIn) (answer *Im
 		return nil, err
 	}
 	options := impact.Options{Upstream: in.Direction == "upstream", Depth: in.Depth}
-	finish := func(g *index.Graph, changed []Changed, reach *impact.Reach) {
+	finish := func(g *index.Graph, changed []Changed, reach *impact.Reach) error {
+		reached := make([]*graph.Node, len(reach.Steps))
+		for i, s := range reach.Steps {
+			reached[i] = &s.Node
+		}
+		if err := markStale(ctx, p, g, reached...); err != nil {
+			return err
+		}
 		answer = newWholeAnswer(g, changed, reach).page(from, in.Limit)
 		answer.Direction = cmp.Or(in.Direction, "downstream")
 		answer.forPeople.Direction = answer.Direction
+		return nil
 	}
 
 	if isDiff {
 		err = p.ViewRange(ctx, cmp.Or(*in.Diff, "HEAD"), func(base, head *index.Graph) error {
 			diff := impact.Compare(base, head)
-			finish(head, changedBy(diff), diff.Walk(options))
-			return nil
+			return finish(head, changedBy(diff), diff.Walk(options))
 		})
 		return answer, err
 	}
@@ -174,8 +181,7 @@ func runImpact(ctx context.Context, p *project.Project, in impactIn) (answer *Im
 		for _, root := range roots {
 			changed = append(changed, newChanged(root.Node, root.Change))
 		}
-		finish(g, changed, impact.Walk(g, roots, options))
-		return nil
+		return finish(g, changed, impact.Walk(g, roots, options))
 	})
 	return answer, err
 }

@@ -63,7 +63,7 @@ func newWholeAnswer(g *index.Graph, changed []Changed, reach *impact.Reach) *who
 		var tests []*impact.Step
 		for _, s := range reach.Steps {
 			switch {
-			case s.Action != action:
+			case s.Action != action || s.Alias != "":
 			case action == impact.Review && s.Node.Is(graph.Test):
 				tests = append(tests, s)
 			default:

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -90,7 +91,9 @@ func (p *Project) View(ctx context.Context, read func(*index.Graph) error) error
 	if err != nil {
 		return err
 	}
-	return p.view(ctx, c.Index, read)
+	return p.view(ctx, c.Index, func(work *index.Graph) error {
+		return p.declare(ctx, []*index.Graph{work}, []string{""}, func(graphs []*index.Graph) error { return read(graphs[0]) })
+	})
 }
 
 // ErrNoGit is returned for what only a git repository can answer.
@@ -98,7 +101,12 @@ var ErrNoGit = errors.New("this needs a git repository; run git init, or stand i
 
 // ViewTrees is View for trees in git's object store, given by their ids. The empty id stands for the work tree.
 func (p *Project) ViewTrees(ctx context.Context, ids []string, read func([]*index.Graph) error) error {
-	if p.Repo == nil {
+	return p.ViewDerived(ctx, ids, func(graphs []*index.Graph) error { return p.declare(ctx, graphs, ids, read) })
+}
+
+// ViewDerived is ViewTrees without what intents declare.
+func (p *Project) ViewDerived(ctx context.Context, ids []string, read func([]*index.Graph) error) error {
+	if p.Repo == nil && slices.ContainsFunc(ids, func(id string) bool { return id != "" }) {
 		return ErrNoGit
 	}
 	c, err := p.configure()

@@ -1,8 +1,0 @@
-package catalog
-
-import (
-	"github.com/ripple-graph/ripple/internal/config"
-	"github.com/ripple-graph/ripple/internal/lang"
-)
-
-func declared(config.Settings) lang.Set { return lang.Join() }
