@@ -79,7 +79,7 @@ func (l *Layer) Parts(whole graph.Node) (parts []graph.Node) {
 	if _, isTwin := Target(l.derived, pointer); isTwin || pointer.Symbol != "" {
 		return nil
 	}
-	for _, file := range Files(l.derived, pointer) {
+	for file := range Files(l.derived.Files(), pointer) {
 		n, _ := l.Node(graph.FileID(file))
 		parts = append(parts, n)
 	}
@@ -162,7 +162,7 @@ func (l *Layer) bound(file string) *bindings {
 
 // containers returns the declared nodes of which a derived one is a part, the nearest first.
 func (l *Layer) containers(n graph.Node) (ids []string) {
-	for _, whole := range wholes(l.derived, n) {
+	for _, whole := range Wholes(l.derived, n) {
 		ids = append(ids, l.bound(whole.Path).twins[whole.ID]...)
 	}
 	if n.Type == graph.File {

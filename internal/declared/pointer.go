@@ -2,6 +2,7 @@ package declared
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -37,24 +38,20 @@ func Target(g *index.Graph, p intent.Pointer) (graph.Node, bool) {
 	return namesakes[0], true
 }
 
-// Files returns the indexed files that a pointer covers, sorted.
-func Files(g *index.Graph, p intent.Pointer) (files []string) {
-	if !p.Local() {
-		return nil
-	}
+// Files yields those of some sorted files that a pointer covers.
+func Files(among []source.Entry, p intent.Pointer) iter.Seq[string] {
 	prefix := p.Base()
 	if prefix == "." {
 		prefix = ""
 	}
-	first, _ := source.Find(g.Files(), prefix)
-	for _, file := range g.Files()[first:] {
-		if !strings.HasPrefix(file.Path, prefix) {
-			break
-		} else if p.Covers(file.Path) {
-			files = append(files, file.Path)
+	first, _ := source.Find(among, prefix)
+	return func(yield func(string) bool) {
+		for _, file := range among[first:] {
+			if !p.Local() || !strings.HasPrefix(file.Path, prefix) || p.Covers(file.Path) && !yield(file.Path) {
+				return
+			}
 		}
 	}
-	return files
 }
 
 // Holds reports whether a derived node is what the pointer names, or lies in it.
@@ -63,11 +60,11 @@ func Holds(g *index.Graph, p intent.Pointer, n graph.Node) bool {
 		return p.Covers(n.Path)
 	}
 	target, ok := Target(g, p)
-	return ok && (target.ID == n.ID || slices.ContainsFunc(wholes(g, n), func(whole graph.Node) bool { return whole.ID == target.ID }))
+	return ok && (target.ID == n.ID || slices.ContainsFunc(Wholes(g, n), func(whole graph.Node) bool { return whole.ID == target.ID }))
 }
 
-// wholes returns what a derived node is a part of, from the nearest out to its file.
-func wholes(g *index.Graph, n graph.Node) (all []graph.Node) {
+// Wholes returns what a derived node is a part of, from the nearest out to its file.
+func Wholes(g *index.Graph, n graph.Node) (all []graph.Node) {
 	if n.Type == graph.Method {
 		for e := range g.Edges(n.ID) {
 			if e.Type == graph.Contains && e.To == n.ID && e.From != n.Parent && e.Confidence != graph.Declared {
@@ -109,7 +106,7 @@ func Supports(g *index.Graph, declared *intent.Graph, e intent.Edge) (found grap
 		n, isNode := g.Node(id)
 		return id == end || isNode && Holds(g, p, n)
 	}
-	for _, file := range Files(g, from) {
+	for file := range Files(g.Files(), from) {
 		for _, derived := range g.Contents(file).Edges {
 			if !means(derived.Type, e.Type) || !within(to, e.To, derived.To) || !within(from, e.From, derived.From) || within(to, e.To, derived.From) {
 				continue

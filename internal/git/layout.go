@@ -31,6 +31,14 @@ func (r Repo) CommonDir() (string, error) {
 	return common, nil
 }
 
+// MergeHeads returns the commits that an unfinished merge is bringing into HEAD, without running git.
+func (r Repo) MergeHeads() []string {
+	top, _ := Top(r.Dir)
+	own := follow(filepath.Join(top, ".git"), "gitdir: ", filepath.Join(top, ".git"))
+	text, _ := os.ReadFile(filepath.Join(own, "MERGE_HEAD")) // without a merge there is no such file
+	return strings.Fields(string(text))
+}
+
 // follow returns the path that a file holds after a prefix, or otherwise if it is no such file.
 func follow(file, prefix, otherwise string) string {
 	text, err := os.ReadFile(file)

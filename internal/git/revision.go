@@ -14,9 +14,14 @@ func (r Repo) Tree(ctx context.Context, revision string) (string, error) {
 	case !Exited(err, 1):
 		return id, err
 	case revision == "HEAD" && r.unborn(ctx):
-		return r.Line(ctx, "hash-object", "-t", "tree", "--stdin")
+		return r.EmptyTree(ctx)
 	}
 	return "", fmt.Errorf("git has no revision %q; check its spelling, or fetch it if this clone is shallow", revision)
+}
+
+// EmptyTree returns the id of the tree that holds nothing.
+func (r Repo) EmptyTree(ctx context.Context) (string, error) {
+	return r.Line(ctx, "hash-object", "-t", "tree", "--stdin")
 }
 
 // unborn tells a branch without commits from one whose commit is lost.

@@ -17,7 +17,16 @@ func (r Repo) Files(ctx context.Context) ([]string, error) {
 
 // Ignored returns those of the paths that git ignores. They need not exist.
 func (r Repo) Ignored(ctx context.Context, paths []string) (map[string]bool, error) {
-	cmd := r.command(ctx, nil, []string{"check-ignore", "-z", "--stdin", "--no-index"})
+	return r.ignored(ctx, nil, paths)
+}
+
+// IgnoredIn is Ignored under the .gitignore files in some folder, for a repository that has no work tree.
+func (r Repo) IgnoredIn(ctx context.Context, folder string, paths []string) (map[string]bool, error) {
+	return Repo{folder}.ignored(ctx, []string{"--git-dir", r.Dir, "--work-tree", folder}, paths)
+}
+
+func (r Repo) ignored(ctx context.Context, options, paths []string) (map[string]bool, error) {
+	cmd := r.command(ctx, options, []string{"check-ignore", "-z", "--stdin", "--no-index"})
 	// With "./" before it, a path that starts with a colon is not read as a pathspec's magic.
 	cmd.Stdin = strings.NewReader("./" + strings.Join(paths, "\x00./") + "\x00")
 	out, err := output(cmd, "check-ignore")

@@ -57,7 +57,9 @@ func (o *Options) progress(phase string, total int) (step func()) {
 // An Index is the saved graph of one work tree. Any number of processes may share it: one at a
 // time updates it, and none ever sees half of an update. It is safe for concurrent use.
 type Index struct {
-	work    *source.WorkTree
+	work *source.WorkTree
+	// tree, if set, is indexed in place of the work tree, which then only holds the index.
+	tree    *source.GitTree
 	options Options
 	// turn is held by the one goroutine that is using the fields below.
 	turn chan struct{}
@@ -69,6 +71,21 @@ type Index struct {
 // New returns the index of a work tree. Nothing is read or written before the first View.
 func New(work *source.WorkTree, options Options) *Index {
 	return &Index{work: work, options: options, turn: make(chan struct{}, 1)}
+}
+
+// OfTree returns an index that is saved in a folder, and that View brings up to a tree in git's
+// object store. What it derived from an earlier tree serves for each blob that is the same.
+func OfTree(folder string, tree *source.GitTree, options Options) *Index {
+	ix := New(&source.WorkTree{Root: folder}, options)
+	ix.tree = tree
+	return ix
+}
+
+func (ix *Index) source() source.Tree {
+	if ix.tree != nil {
+		return ix.tree
+	}
+	return ix.work
 }
 
 // Path returns where the index is saved.
@@ -174,7 +191,7 @@ func (ix *Index) open(create bool) (*Graph, error) {
 		saved.Close()
 		return nil, err
 	}
-	g := newGraph(decodeManifest(record, ix.options.Program), &ix.options, ix.work, newRecords(saved))
+	g := newGraph(decodeManifest(record, ix.options.Program), &ix.options, ix.source(), newRecords(saved))
 	if ix.last != nil && ix.last.generation == g.generation {
 		g.postings, g.shards = ix.last.postings, ix.last.shards
 	}
@@ -228,7 +245,7 @@ func (ix *Index) derive(ctx context.Context, g *Graph, scanned *scan) (*Graph, e
 	if scanned.rebuild {
 		g = emptyGraph(&ix.options)
 	}
-	u, err := g.update(ctx, ix.work, scanned.listing)
+	u, err := g.update(ctx, ix.source(), scanned.listing)
 	if err != nil {
 		return nil, err
 	}

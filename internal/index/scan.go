@@ -19,9 +19,12 @@ type scan struct {
 func (ix *Index) scan(ctx context.Context, g *Graph) (*scan, error) {
 	s := &scan{generation: g.generation, rebuild: g.empty() || !ix.work.Unchanged(g.watched)}
 	var err error
-	if ix.watcher != nil {
+	switch {
+	case ix.tree != nil:
+		s.listing.Files = ix.tree.Files
+	case ix.watcher != nil:
 		s.listing, err = ix.watcher.Scan(ctx, g.listing)
-	} else {
+	default:
 		s.listing, err = ix.work.Scan(ctx, g.listing)
 	}
 	return s, err

@@ -69,17 +69,26 @@ func NameOf(file string) (name string, ok bool) {
 
 // Encode returns the content of the intent's file.
 func (in *Intent) Encode() ([]byte, error) {
+	text, err := indented(stored{Format, in})
+	if len(text) > MaxSize {
+		return nil, errTooLarge
+	}
+	return text, err
+}
+
+// Indented returns the intent as JSON for a person to read and submit.
+func (in *Intent) Indented() string {
+	text, _ := indented(in) // its values came out of JSON
+	return strings.TrimSpace(string(text))
+}
+
+func indented(value any) ([]byte, error) {
 	var text bytes.Buffer
 	e := json.NewEncoder(&text)
 	e.SetEscapeHTML(false)
 	e.SetIndent("", "  ")
-	if err := e.Encode(stored{Format, in}); err != nil {
-		return nil, err
-	}
-	if text.Len() > MaxSize {
-		return nil, errTooLarge
-	}
-	return text.Bytes(), nil
+	err := e.Encode(value)
+	return text.Bytes(), err
 }
 
 // Decode reads the content of an intent's file. Its error is Faults.

@@ -138,8 +138,8 @@ func (f Field) String() string {
 // Creates reports whether the place is in a list of things to create, and so must name what exists afterwards.
 func (f Field) Creates() bool { return f.List == nodesToCreate || f.List == edgesToCreate }
 
-// Removes reports whether the place is in the list of nodes to remove.
-func (f Field) Removes() bool { return f.List == nodesToRemove }
+// NamesNode reports whether the place is in a list of nodes, and not of edges.
+func (f Field) NamesNode() bool { return f.List != edgesToCreate && f.List != edgesToRemove }
 
 // IDs yields each place where the intent names a node, so that the id can be read or replaced.
 func (in *Intent) IDs() iter.Seq2[Field, *string] {

@@ -1,3 +1,3 @@
 package ops
 
-func gateOps() []*Op { return nil }
+func gateOps() []*Op { return []*Op{draftIntent, review} }

@@ -85,9 +85,11 @@ func Has(v *ledger.View, name string) (bool, error) {
 // Drop removes the ledger's copy of the named intent, if it has one.
 func Drop(tx *ledger.Tx, name string) error { return tx.Remove(recordID(name)) }
 
-// Record keeps a verdict with the ledger's copies of the named intents. It creates no ledger.
-func Record(ctx context.Context, p *project.Project, names []string, verdict Verdict) error {
-	outdated := func(c ledgerCopy) bool { return slices.Contains(names, c.Name) && !reflect.DeepEqual(c.Review, &verdict) }
+// Record keeps a verdict with the ledger's copies of the intents. It creates no ledger.
+func Record(ctx context.Context, p *project.Project, intents []*intent.Intent, verdict Verdict) error {
+	outdated := func(c ledgerCopy) bool {
+		return slices.ContainsFunc(intents, func(in *intent.Intent) bool { return in.Name == c.Name }) && !reflect.DeepEqual(c.Review, &verdict)
+	}
 	if copies, err := readCopies(ctx, p); err != nil || !slices.ContainsFunc(copies, outdated) {
 		return err
 	}

@@ -49,7 +49,7 @@ func List(ctx context.Context, p *project.Project) ([]Intent, error) {
 	if err != nil {
 		return nil, err
 	}
-	merged, err := Merged(ctx, p)
+	merged, _, err := Merged(ctx, p)
 	if err != nil {
 		return nil, err
 	}
@@ -59,22 +59,20 @@ func List(ctx context.Context, p *project.Project) ([]Intent, error) {
 	return s.sorted(), nil
 }
 
-// Merged returns the intents on the integration branch or, outside git, the accepted ones.
-func Merged(ctx context.Context, p *project.Project) ([]*intent.Intent, error) {
+// Merged returns the intents on the integration branch or, outside git, the accepted ones. They are
+// not known if nothing tells which branch that is, or if this clone lacks it.
+func Merged(ctx context.Context, p *project.Project) (merged []*intent.Intent, known bool, err error) {
 	if p.Repo == nil {
-		accepted, _, err := intent.InFolder(p.Root)
-		return accepted, err
+		merged, _, err = intent.InFolder(p.Root)
+		return merged, true, err
 	}
-	branch, err := p.IntegrationBranch(ctx)
-	if err != nil {
-		return nil, err
-	}
+	branch, unknown := p.IntegrationBranch(ctx)
 	tip, err := p.Repo.Commit(ctx, branch)
-	if err != nil || tip == "" {
-		return nil, err
+	if unknown != nil || tip == "" {
+		return nil, false, err
 	}
-	merged, _, err := intent.InTree(ctx, *p.Repo, tip)
-	return merged, err
+	merged, _, err = intent.InTree(ctx, *p.Repo, tip)
+	return merged, true, err
 }
 
 // InWorkTree returns the intents that the project would have if all its files were committed.

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -101,35 +100,11 @@ var ErrNoGit = errors.New("this needs a git repository; run git init, or stand i
 
 // ViewTrees is View for trees in git's object store, given by their ids. The empty id stands for the work tree.
 func (p *Project) ViewTrees(ctx context.Context, ids []string, read func([]*index.Graph) error) error {
-	return p.ViewDerived(ctx, ids, func(graphs []*index.Graph) error { return p.declare(ctx, graphs, ids, read) })
-}
-
-// ViewDerived is ViewTrees without what intents declare.
-func (p *Project) ViewDerived(ctx context.Context, ids []string, read func([]*index.Graph) error) error {
-	if p.Repo == nil && slices.ContainsFunc(ids, func(id string) bool { return id != "" }) {
-		return ErrNoGit
-	}
-	c, err := p.configure()
+	settings, err := p.Settings()
 	if err != nil {
 		return err
 	}
-	return p.view(ctx, c.Index, func(work *index.Graph) error {
-		graphs := make([]*index.Graph, len(ids))
-		for i, id := range ids {
-			if graphs[i] = work; id == "" {
-				continue
-			}
-			tree, err := c.work.GitTree(ctx, id, work.Files())
-			if err != nil {
-				return err
-			}
-			defer tree.Close()
-			if graphs[i], err = work.Revise(ctx, tree, tree.Files); err != nil {
-				return err
-			}
-		}
-		return read(graphs)
-	})
+	return p.ViewUnder(ctx, settings, ids, func(graphs []*index.Graph) error { return p.declare(ctx, graphs, ids, read) })
 }
 
 // ViewRange is ViewTrees for the two sides of a range; see [git.Repo.Range].

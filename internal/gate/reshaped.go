@@ -1,0 +1,96 @@
+package gate
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ripple-graph/ripple/internal/declared"
+	"github.com/ripple-graph/ripple/internal/graph"
+	"github.com/ripple-graph/ripple/internal/impact"
+	"github.com/ripple-graph/ripple/internal/index"
+	"github.com/ripple-graph/ripple/internal/intent"
+	"github.com/ripple-graph/ripple/internal/source"
+)
+
+// checkReshaped refuses a change to what a declared node offers to others, unless an intent announces it.
+func (r *review) checkReshaped() {
+	for _, n := range r.concerned() {
+		for _, d := range r.reshapings(n) {
+			f := Finding{
+				Rule: Unannounced, Path: d.Node().Path, Line: d.After.Line, Node: n.ID,
+				Message: fmt.Sprintf("%s of %s %s", describe(d.Before), n.ID, fate(d)),
+				Mend:    fmt.Sprintf("submit an intent that has %s in nodes_to_update", n.ID),
+			}
+			if doubt := r.unread(d.Before.Path); doubt != "" {
+				r.Gaps = slices.Compact(append(r.Gaps, graph.Gap{Kind: graph.Partial, Path: d.Before.Path, Reason: doubt}))
+			} else {
+				r.fail(f)
+			}
+		}
+	}
+}
+
+// concerned returns the declared nodes of the base that point at a changed file, and that no intent announces.
+func (r *review) concerned() []intent.Node {
+	changed := make([]source.Entry, len(r.changed))
+	for i, file := range r.changed {
+		changed[i].Path = file
+	}
+	return slices.DeleteFunc(r.base.declared.Nodes(), func(n intent.Node) bool { return r.announced[n.ID] || !coversAny(changed, n.Pointer()) })
+}
+
+// reshapings returns the changes to the columns, fields and exported signatures in a declared node.
+// Of a whole that is gone, it leaves out the parts.
+func (r *review) reshapings(n intent.Node) (found []impact.Difference) {
+	p := n.Pointer()
+	for _, d := range r.diff().all {
+		switch {
+		case !r.breaksInterface(d) || !declared.Holds(r.base.Graph, p, d.Before):
+		case r.announced[d.Before.ID] || r.announced[d.After.ID]:
+		case d.Status == impact.Moved && sameShape(d) && p.Covers(d.After.Path) && graph.Qualified(d.Before.ID) == graph.Qualified(d.After.ID):
+		case isFilePart(d.Before) && p.Path != d.Before.Path && n.Layer() != graph.DataLayer:
+			// The keys of a lock file or a fixture are not what the module around them offers.
+		case !r.hasGoneWhole(d.Before):
+			found = append(found, d)
+		}
+	}
+	return found
+}
+
+// breaksInterface reports whether a difference takes away or reshapes something that others may rely on.
+func (r *review) breaksInterface(d impact.Difference) bool {
+	n := d.Before
+	switch {
+	case d.Status == impact.Added || !d.Gone() && sameShape(d) || isTestMaterial(r.base.Graph, n.Path):
+		return false
+	case n.Type == graph.File || n.Type == graph.Index || n.Type == graph.Trigger || n.Type == graph.Step || n.Layer == graph.RequirementLayer:
+		return false
+	case !strings.HasPrefix(n.ID, "code:"):
+		// The shape of a table or a sheet is its columns, and to add one breaks nothing.
+		return d.Gone() || len(r.base.Parts(n)) == 0
+	}
+	for ok := true; ok; n, ok = r.base.Node(n.Parent) {
+		if !n.Is(graph.Exported) {
+			return false
+		}
+	}
+	return true
+}
+
+func sameShape(d impact.Difference) bool {
+	return d.Before.Type == d.After.Type && d.Before.Signature == d.After.Signature
+}
+
+func (r *review) hasGoneWhole(n graph.Node) bool {
+	whole, ok := r.diff().byOldID[n.Parent]
+	return ok && whole.Gone() && whole.Status != impact.Moved && whole.Before.Type != graph.File
+}
+
+func isFilePart(n graph.Node) bool { return n.Type != graph.File && strings.HasPrefix(n.ID, "file:") }
+
+// isTestMaterial reports whether a file holds tests, or lies in a folder that Go's tools pass over as data for tests.
+func isTestMaterial(g *index.Graph, file string) bool {
+	return g.Runner(file) != "" || slices.Contains(strings.Split(path.Dir(file), "/"), "testdata")
+}
