@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ripple-graph/ripple/internal/data/files"
 	"github.com/ripple-graph/ripple/internal/declared"
 	"github.com/ripple-graph/ripple/internal/graph"
 	"github.com/ripple-graph/ripple/internal/impact"
@@ -56,7 +57,7 @@ func (r *review) doubt(parent *index.Graph, use lostUse, d impact.Difference) st
 	switch owner, isMember := ownerOf(parent, target); {
 	case r.isHandedOn(parent, target, d.After):
 		return "an intent hands it on"
-	case use.edge.Confidence != graph.Exact:
+	case use.edge.Confidence != graph.Exact && !files.IsSpeltOut(use.edge.Rule):
 		return "the use was only inferred: " + use.edge.Rule
 	case r.unread(target.Path) != "":
 		return target.Path + " was not fully read"

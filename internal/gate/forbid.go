@@ -79,7 +79,8 @@ func (r *review) wasBreach(e graph.Edge, from, to selection) bool {
 	user, _ := r.base.Node(formerly(e.From))
 	file, _ := r.base.Node(formerly(graph.FileID(e.Path)))
 	for old := range r.base.Edges(formerly(e.To)) {
-		if (old.Path == file.Path || old.From == user.ID) && old.To == formerly(e.To) && isBreach(r.base, old, from, to) {
+		mayHaveMoved := !isListed(r.head.Graph, old.Path) && !isListed(r.base.Graph, e.Path)
+		if (old.Path == file.Path || old.From == user.ID || mayHaveMoved) && old.To == formerly(e.To) && isBreach(r.base, old, from, to) {
 			return true
 		}
 	}

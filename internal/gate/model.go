@@ -60,12 +60,11 @@ func (r *review) objection(ctx context.Context, settings config.LLM) (string, er
 		intents.WriteString(in.Indented() + "\n")
 	}
 	fence := "=====" + rand.Text()[:8] + "=====" // nobody can have put it in the material
-	client := llm.Client{BaseURL: settings.BaseURL, Model: settings.Model, APIKey: settings.APIKey, Timeout: settings.Timeout, Retries: settings.Retries}
 	var answer struct {
 		Agrees *bool  `json:"agrees"`
 		Reason string `json:"reason"`
 	}
-	err = client.JSON(ctx, llm.Prompt{
+	err = llm.For(settings).JSON(ctx, llm.Prompt{
 		System: fmt.Sprintf(instructions, fence),
 		User:   fmt.Sprintf("Intents:\n%[1]s\n%[2]s%[1]s\nDiff:\n%[1]s\n%[3]s%[1]s", fence, bounded(intents.String(), settings.MaxDiffSize), bounded(string(diff), settings.MaxDiffSize)),
 	}, &answer)

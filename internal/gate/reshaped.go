@@ -45,6 +45,9 @@ func (r *review) concerned() []intent.Node {
 // Of a whole that is gone, it leaves out the parts.
 func (r *review) reshapings(n intent.Node) (found []impact.Difference) {
 	p := n.Pointer()
+	if _, ok := declared.Target(r.head.Graph, p); !coversAny(r.head.Files(), p) || p.Symbol != "" && !ok {
+		return nil // all of it is gone, which is for checkPointers
+	}
 	for _, d := range r.diff().all {
 		switch {
 		case !r.breaksInterface(d) || !declared.Holds(r.base.Graph, p, d.Before):

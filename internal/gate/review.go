@@ -49,15 +49,11 @@ func run(ctx context.Context, p *project.Project, c change) (*review, error) {
 		return r, nil
 	}
 	err = r.view(ctx, func() error {
-		r.checkSettings()
-		r.checkIntents()
-		r.checkReshaped()
-		r.checkEdgeEnds()
-		r.checkAgreement()
-		r.checkDangling()
-		r.checkForbidden()
-		if err := errors.Join(r.checkMerged(ctx), r.checkPointers(ctx)); err != nil {
+		if err := errors.Join(r.checkPointers(ctx), r.checkMerged(ctx)); err != nil {
 			return err
+		}
+		for _, check := range []func(){r.checkSettings, r.checkIntents, r.checkReshaped, r.checkEdgeEnds, r.checkAgreement, r.checkDangling, r.checkForbidden} {
+			check()
 		}
 		if slices.ContainsFunc(r.Failures, func(f Finding) bool { return f.Rule == Unannounced || f.Rule == Dangling }) {
 			r.Draft = r.draft()

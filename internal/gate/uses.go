@@ -2,6 +2,7 @@ package gate
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -117,7 +118,7 @@ func (s *search) follow(e graph.Edge) (lost []lostUse) {
 	if !ok || !gone && len(s.loose[name]) == 0 {
 		return nil
 	}
-	_, isMember := ownerOf(s.before.Graph, target)
+	owner, isMember := ownerOf(s.before.Graph, target)
 	if !gone && isMember {
 		return nil // all that is lost is what the resolver knew of the receiver
 	}
@@ -132,13 +133,24 @@ func (s *search) follow(e graph.Edge) (lost []lostUse) {
 	if lost != nil || !gone {
 		return lost
 	}
-	// A name in code that is not called unresolved comes from outside. Of other things, a resolver may say nothing.
-	if isMember || !strings.HasPrefix(target.ID, "code:") || e.Type == graph.Imports {
+	// A plain name in code that is not called unresolved comes from outside. Of other things, a resolver may say nothing.
+	if isMember && s.after.defines(owner) || !strings.HasPrefix(target.ID, "code:") || e.Type == graph.Imports || !isMember && s.isOfLostPackage(e, target) {
 		if line := s.survivor(e, old); line > 0 && !s.after.resolves(e, line, target) {
 			lost = append(lost, lostUse{site{e.Path, line, name}, e, target, true, true})
 		}
 	}
 	return lost
+}
+
+// isOfLostPackage reports whether a use names its target after a Go package that is gone, and
+// that the file imports as before. A resolver takes such a package for one from outside.
+func (s *search) isOfLostPackage(e graph.Edge, target graph.Node) bool {
+	if isListed(s.after.Graph, target.Path) || !strings.Contains(s.before.line(e.Path, e.Line), "."+target.Name) {
+		return false
+	}
+	return slices.ContainsFunc(s.before.linesOf(e.Path), func(line string) bool {
+		return strings.HasSuffix(line, "/"+path.Base(path.Dir(target.Path))+`"`) && slices.Contains(s.after.linesOf(e.Path), line)
+	})
 }
 
 // isNew reports whether a name is unresolved on more lines with the gap's text than in any parent.

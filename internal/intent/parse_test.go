@@ -77,7 +77,7 @@ func TestRefusals(t *testing.T) {
 		{notes + "nodes_to_update: [{id: data:a, props: {summary: [a]}}]", "props.summary: must be text"},
 		{notes + "nodes_to_update: [{id: data:a, props: {follow_up: later}}]", "props.follow_up: must be true or false"},
 		{notes + "edges_to_create: [{from: data:a, to: data:b}]", "edges_to_create[0].type: give a type"},
-		{notes + "edges_to_create: [{from: data:a, type: feeds, to: data:b}]\nedges_to_remove: [{from: data:a, type: FEEDS, to: data:b}]", "name each edge once"},
+		{notes + "edges_to_create: [{from: data:a, type: feeds, to: data:b}, {from: data:a, type: FEEDS, to: data:b}]", "name each edge once"},
 		{notes + "edges_to_create: [{from: data:a, type: feeds, to: data:b}]\nnodes_to_remove: [data:b]", "data:b is removed by this intent"},
 	} {
 		if _, err := intent.Parse([]byte(c.text)); err == nil || !strings.Contains(err.Error(), c.want) {

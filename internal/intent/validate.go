@@ -110,13 +110,18 @@ func (fs *Faults) checkProps(list string, i int, props Props) {
 }
 
 func (fs *Faults) checkEdges(in *Intent) {
-	first := make(map[Edge]Field, len(in.EdgesToCreate))
+	// To remove an edge and create it again changes its properties.
+	type listed struct {
+		list string
+		Edge
+	}
+	first := make(map[listed]Field, len(in.EdgesToCreate))
 	for field, e := range in.Edges() {
 		e.Type = graph.EdgeType(strings.ToUpper(string(e.Type)))
-		if earlier, repeated := first[*e]; repeated {
+		if earlier, repeated := first[listed{field.List, *e}]; repeated {
 			fs.Add(field, "%s is also in %s; name each edge once", *e, earlier)
 		}
-		first[*e] = field
+		first[listed{field.List, *e}] = field
 		if field.Key = "type"; e.Type == "" || len(e.Type) > maxWord || hasControl(string(e.Type)) {
 			fs.Add(field, "give a type, such as DEPENDS_ON or PRODUCES")
 		}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ripple-graph/ripple/internal/config"
 	"github.com/ripple-graph/ripple/internal/redact"
 )
 
@@ -25,6 +26,11 @@ type Client struct {
 	Timeout time.Duration
 	// Retries is how often a request is sent again after a failure that may pass.
 	Retries int
+}
+
+// For returns the client that the settings describe.
+func For(settings config.LLM) Client {
+	return Client{BaseURL: settings.BaseURL, Model: settings.Model, APIKey: settings.APIKey, Timeout: settings.Timeout, Retries: settings.Retries}
 }
 
 // A Prompt keeps our instructions apart from the material, which others may have written.

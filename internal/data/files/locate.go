@@ -245,3 +245,7 @@ func isTest(file string) bool {
 }
 
 func isWorkbook(file string) bool { return strings.HasPrefix(strings.ToLower(path.Ext(file)), ".xls") }
+
+// IsSpeltOut reports whether an edge's rule assumes no more than where a program is started: the
+// code spells the file's path, and the file has the column.
+func IsSpeltOut(rule string) bool { return rule == ruleFolder }
