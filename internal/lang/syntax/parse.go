@@ -2,6 +2,7 @@
 // so that walking a tree never crosses into C.
 package syntax
 
+// #include "arena.h"
 // #include "shim.h"
 import "C"
 
@@ -22,12 +23,17 @@ const (
 	timeLimit = 20 * time.Second
 	// A file is minified if it is this large and its lines are this long on average.
 	minifiedSize, minifiedLine = 4096, 1000
+	// Few files are denser than this. They are parsed a second time, with the room that they need.
+	bytesPerNode = 2
 )
 
 // A Grammar is a tree-sitter language. Its tables are read on first use.
 type Grammar struct {
 	// Language is the function that the grammar's Go binding exports.
 	Language func() unsafe.Pointer
+	// Prepare and Repair work around the grammar's faults by overwriting bytes in a copy of the text.
+	// Nodes keep their original text. Prepare runs always, and Repair after a syntax error.
+	Prepare, Repair func(text []byte)
 
 	once          sync.Once
 	kinds, fields []string
@@ -37,7 +43,11 @@ type Grammar struct {
 var (
 	allocator sync.Once
 	trees     = sync.Pool{New: func() any { return new(Tree) }}
+	arenas    = sync.Pool{New: func() any { return new(arena) }}
 )
+
+// An arena holds tree-sitter's own tree, all of it for a file of up to about 150 KB.
+type arena [6 << 20 / 8]uint64
 
 // Parse returns the tree of the text, which the caller must release. What it cannot read becomes
 // a gap; if that is the whole file, it returns nil.
@@ -46,19 +56,23 @@ func (g *Grammar) Parse(text []byte, out *lang.Facts) *Tree {
 		out.Partial(0, "minified, so its code was not read; exclude it, or index its source")
 		return nil
 	}
-	parsed := g.parse(text)
-	if parsed == nil {
+	t, _ := trees.Get().(*Tree)
+	source := string(text)
+	if g.Prepare != nil {
+		text = slices.Clone(text)
+		g.Prepare(text)
+	}
+	all, o := g.parse(text, t.records, len(text)/bytesPerNode+1)
+	if o.error_line > 0 && g.Repair != nil {
+		text = slices.Clone(text)
+		g.Repair(text)
+		all, o = g.parse(text, all, len(all))
+	}
+	if o.records == 0 {
 		out.Partial(0, "parsing took more than %v, so its code was not read; exclude it, or split it", timeLimit)
 		return nil
 	}
-	defer C.ts_tree_delete(parsed)
-
-	t, _ := trees.Get().(*Tree)
-	room := int(C.count_nodes(parsed)) + 1
-	all := slices.Grow(t.records[:0], room)[:room]
-	failed := C.uint16_t(len(g.kinds) - 1)
-	o := C.flatten(parsed, &g.roles[0], failed, &all[0], C.uint32_t(room))
-	*t = Tree{grammar: g, source: string(text), records: all[:o.records], comments: all[room-int(o.comments):]}
+	*t = Tree{grammar: g, source: source, records: all[:o.records], comments: all[len(all)-int(o.comments):]}
 	slices.Reverse(t.comments)
 	if o.error_line > 0 {
 		out.Partial(int(o.error_line), "syntax error; the code around it may be missing from the graph")
@@ -69,18 +83,24 @@ func (g *Grammar) Parse(text []byte, out *lang.Facts) *Tree {
 	return t
 }
 
-// ParseOnly parses the text and drops the tree. It is the floor against which indexing is measured.
-func (g *Grammar) ParseOnly(text []byte) { C.ts_tree_delete(g.parse(text)) }
-
-func (g *Grammar) parse(text []byte) *C.TSTree {
+// parse fills an array of at least that room, for which it reuses the spare one if it can.
+func (g *Grammar) parse(text []byte, spare []C.record, room int) ([]C.record, C.outcome) {
 	g.once.Do(g.load)
-	start := (*C.char)(unsafe.Pointer(unsafe.SliceData(text)))
-	return C.parse((*C.TSLanguage)(g.Language()), start, C.uint32_t(len(text)), C.uint64_t(timeLimit.Microseconds()))
+	all := slices.Grow(spare[:0], room)
+	all = all[:cap(all)]
+	scratch, _ := arenas.Get().(*arena)
+	o := C.parse((*C.TSLanguage)(g.Language()), &g.roles[0], C.uint16_t(len(g.kinds)-1),
+		(*C.char)(unsafe.Pointer(unsafe.SliceData(text))), C.uint32_t(len(text)), C.uint64_t(timeLimit.Microseconds()),
+		unsafe.Pointer(scratch), C.size_t(unsafe.Sizeof(*scratch)), &all[0], C.uint32_t(len(all)))
+	if arenas.Put(scratch); o.needed > 0 {
+		return g.parse(text, all, int(o.needed))
+	}
+	return all, o
 }
 
 // load reads the grammar's names. The kind of an error follows its own.
 func (g *Grammar) load() {
-	allocator.Do(func() { C.use_libc_allocator() })
+	allocator.Do(func() { C.arena_install() })
 	language := (*C.TSLanguage)(g.Language())
 	for symbol := range C.uint16_t(C.ts_language_symbol_count(language)) {
 		kind := C.GoString(C.ts_language_symbol_name(language, symbol))

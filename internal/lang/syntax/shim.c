@@ -1,18 +1,19 @@
 #include "shim.h"
 
-#include <stddef.h>
+#include "arena.h"
 
 typedef struct TSParser TSParser;
+typedef struct TSTree TSTree;
 typedef struct { uint32_t row, column; } TSPoint;
 typedef struct { uint32_t context[4]; const void *id; const TSTree *tree; } TSNode;
 typedef struct { const void *tree, *id; uint32_t context[3]; } TSTreeCursor;
 
-void ts_set_allocator(void *(*)(size_t), void *(*)(size_t, size_t), void *(*)(void *, size_t), void (*)(void *));
 TSParser *ts_parser_new(void);
 void ts_parser_delete(TSParser *);
 bool ts_parser_set_language(TSParser *, const TSLanguage *);
 void ts_parser_set_timeout_micros(TSParser *, uint64_t);
 TSTree *ts_parser_parse_string(TSParser *, const TSTree *, const char *, uint32_t);
+void ts_tree_delete(TSTree *);
 TSNode ts_tree_root_node(const TSTree *);
 uint32_t ts_node_descendant_count(TSNode);
 uint16_t ts_node_symbol(TSNode);
@@ -32,27 +33,14 @@ bool ts_tree_cursor_goto_parent(TSTreeCursor *);
 
 enum { MAX_DEPTH = 1000 };
 
-// The Go binding sends every allocation through Go, which costs a third of the parse.
-void use_libc_allocator(void) { ts_set_allocator(NULL, NULL, NULL, NULL); }
-
-TSTree *parse(const TSLanguage *language, const char *text, uint32_t length, uint64_t micros) {
-  TSParser *parser = ts_parser_new();
-  ts_parser_set_language(parser, language);
-  ts_parser_set_timeout_micros(parser, micros);
-  TSTree *tree = ts_parser_parse_string(parser, NULL, text, length);
-  ts_parser_delete(parser);
-  return tree;
-}
-
-uint32_t count_nodes(const TSTree *tree) { return ts_node_descendant_count(ts_tree_root_node(tree)); }
-
 static record describe(TSNode node, uint16_t symbol, uint16_t field, uint32_t after) {
   return (record){symbol, field, after, ts_node_start_byte(node), ts_node_end_byte(node),
                   ts_node_start_point(node).row + 1, ts_node_end_point(node).row + 1};
 }
 
-outcome flatten(const TSTree *tree, const uint8_t *roles, uint16_t error_symbol, record *out, uint32_t room) {
-  TSNode root = ts_tree_root_node(tree);
+static outcome flatten(TSNode root, const uint8_t *roles, uint16_t error_symbol, record *out, uint32_t room) {
+  uint32_t needed = ts_node_descendant_count(root) + 1;
+  if (needed > room) return (outcome){.needed = needed};
   TSTreeCursor cursor = ts_tree_cursor_new(root);
   bool broken = ts_node_has_error(root);
   uint32_t open[MAX_DEPTH], depth = 0;
@@ -86,4 +74,19 @@ outcome flatten(const TSTree *tree, const uint8_t *roles, uint16_t error_symbol,
       out[open[--depth]].after = o.records;
     }
   }
+}
+
+outcome parse(const TSLanguage *language, const uint8_t *roles, uint16_t error_symbol, const char *text, uint32_t length,
+              uint64_t micros, void *scratch, size_t scratch_size, record *out, uint32_t room) {
+  arena_open(scratch, scratch_size);
+  TSParser *parser = ts_parser_new();
+  ts_parser_set_language(parser, language);
+  ts_parser_set_timeout_micros(parser, micros);
+  TSTree *tree = ts_parser_parse_string(parser, NULL, text, length);
+  ts_parser_delete(parser);
+  outcome o = {0};
+  if (tree) o = flatten(ts_tree_root_node(tree), roles, error_symbol, out, room);
+  if (arena_spilled()) ts_tree_delete(tree);
+  arena_close();
+  return o;
 }

@@ -1,5 +1,6 @@
 // The part of tree-sitter that Ripple calls, and a walk that copies a tree into one array.
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct TSLanguage TSLanguage;
@@ -21,14 +22,11 @@ enum { DROP, TOKEN, NAMED, COMMENT };
 
 // An outcome counts the records at the front of the array and the comments at its back.
 // Its lines are those of the first syntax error and the first subtree cut for depth, or 0.
+// With no records, either the array needed that much room, or the time ran out.
 typedef struct {
-  uint32_t records, comments, error_line, deep_line;
+  uint32_t records, comments, error_line, deep_line, needed;
 } outcome;
 
-typedef struct TSTree TSTree;
-
-void use_libc_allocator(void);
-TSTree *parse(const TSLanguage *, const char *text, uint32_t length, uint64_t micros);
-uint32_t count_nodes(const TSTree *);
-outcome flatten(const TSTree *, const uint8_t *roles, uint16_t error_symbol, record *out, uint32_t room);
-void ts_tree_delete(TSTree *);
+// parse fills the array from index 1. It keeps none of the pointers.
+outcome parse(const TSLanguage *, const uint8_t *roles, uint16_t error_symbol, const char *text, uint32_t length,
+              uint64_t micros, void *scratch, size_t scratch_size, record *out, uint32_t room);
