@@ -1,6 +1,9 @@
 package python
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/ripple-graph/ripple/internal/lang/semantic"
 	"github.com/ripple-graph/ripple/internal/lang/syntax"
 )
@@ -59,4 +62,33 @@ func (l *lowering) oneOf(n syntax.Node) semantic.Ref {
 		x.Op = semantic.Either
 	}
 	return t
+}
+
+// documentedTypes reads the types in a docstring's fields: ":param T name:", ":type name: T" and
+// ":rtype: T". Nothing checks those, so one counts only if it names a class of the repository.
+func (l *lowering) documentedTypes(function semantic.DeclID, params []semantic.DeclID, doc string) {
+	for line := range strings.Lines(doc) {
+		rest, isField := strings.CutPrefix(strings.TrimSpace(line), ":")
+		if !isField {
+			continue
+		}
+		field, spelt, _ := strings.Cut(rest, ":")
+		words, id := strings.Fields(field), function
+		if len(words) == 3 && words[0] == "param" {
+			words, spelt = []string{"type", words[2]}, words[1]
+		}
+		if len(words) == 2 && words[0] == "type" {
+			i := slices.IndexFunc(params, func(p semantic.DeclID) bool { return l.Decl(p).Name == words[1] })
+			if i < 0 {
+				continue
+			}
+			id = params[i]
+		} else if field != "rtype" {
+			continue
+		}
+		if d := l.Decl(id); d.Type == 0 {
+			spelt = strings.TrimLeft(strings.TrimPrefix(strings.TrimSpace(spelt), ":class:"), "`~.")
+			d.Hint = l.SpeltType(spelt, int(d.Line), "list", semantic.Quiet)
+		}
+	}
 }

@@ -107,6 +107,8 @@ func (l *lowering) assign(target syntax.Node, value semantic.Ref, statement synt
 		l.Assign(l.Local(target.Text()), value)
 	case "attribute":
 		l.assignAttribute(target, 0, value, statement)
+	case "subscript":
+		l.Fill(l.Expr(l.Mark(l.expr(target), semantic.Stored)).A, value)
 	default:
 		l.unpack(target, value, func(part syntax.Node, value semantic.Ref) { l.assign(part, value, statement) })
 	}

@@ -107,6 +107,7 @@ func (l *lowering) function(n, whole syntax.Node, node graph.Node) {
 			l.typeParameters(id, n.Field("type_parameters"))
 			params := l.parameters(id, n.Field("parameters"), test || traits&semantic.Provider != 0)
 			l.result(id, n.Field("return_type"))
+			l.documentedTypes(id, params, content(n.Field("body").Child(0).Child(0)))
 			if l.Decl(id).Params = params; receiver != noReceiver && len(params) > 0 && !l.Decl(params[0]).Is(semantic.Rest) {
 				l.receive(params[0], owner, receiver)
 				l.Decl(id).Params = params[1:]

@@ -108,7 +108,11 @@ func (l *lowering) call(n syntax.Node) semantic.Ref {
 	if args.Kind() == "generator_expression" {
 		return l.Call(callee, []semantic.Ref{l.expr(args)}, 0)
 	}
-	return l.Call(callee, l.operands(args), 0)
+	refs := l.operands(args)
+	if method := l.Expr(callee); method.Op == semantic.Member && len(refs) == 1 && (method.Name == "append" || method.Name == "add") {
+		l.Fill(method.A, refs[0])
+	}
+	return l.Call(callee, refs, 0)
 }
 
 // fromTyping reports whether a name, or the module before its dot, was imported from typing.

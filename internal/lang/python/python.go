@@ -33,6 +33,9 @@ var Resolver = semantic.Resolver(&semantic.Dialect{
 	Constructors: []string{"__init__", "__new__", "__post_init__"},
 	Invoke:       "__call__",
 	Subscript:    "__getitem__",
+	Describe:     "__get__",
+	IsEnum:       isEnum,
+	Fetches:      fetches,
 	Iterate:      []string{"__iter__", "__aiter__"},
 	Advance:      []string{"__next__", "__anext__"},
 	Folds:        folds,
@@ -73,6 +76,21 @@ func builtin(outside string) string {
 		return outside[dot+1:]
 	}
 	return outside
+}
+
+func isEnum(base string) bool {
+	return strings.HasPrefix(base, "enum.") && !strings.HasSuffix(base, "Meta") || strings.HasPrefix(base, "django.") && strings.HasSuffix(base, "Choices")
+}
+
+// fetches names the calls of Django, SQLAlchemy and Pydantic that yield an instance of their model.
+func fetches(name string) bool {
+	switch name {
+	case "get", "aget", "first", "last", "latest", "earliest", "create", "acreate", "get_object_or_404", "ForeignKey", "OneToOneField",
+		"one", "one_or_none", "scalar", "scalar_one", "scalar_one_or_none", "get_or_404", "first_or_404", "one_or_404",
+		"model_validate", "model_validate_json", "model_copy", "parse_obj", "from_orm":
+		return true
+	}
+	return false
 }
 
 func operator(name string) semantic.Operator {

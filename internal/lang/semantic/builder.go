@@ -22,6 +22,8 @@ type Builder struct {
 	unbound []use
 	// early holds the names and values of assignments that came before the declaration.
 	early [][2]Ref
+	// fillings holds containers and what is put into them.
+	fillings [][2]Ref
 	// nodes holds each node's index in the facts, and namesakes counts each qualified name.
 	nodes     map[DeclID]int
 	namesakes map[string]int
@@ -103,6 +105,9 @@ func (b *Builder) seal() *Unit {
 	}
 	for _, a := range b.early {
 		b.Assign(b.Exprs[a[0]].Decl, a[1])
+	}
+	for _, f := range b.fillings {
+		b.fill(f[0], f[1])
 	}
 	for owner, table := range b.tables {
 		b.Decls[owner].Members = slices.SortedFunc(maps.Values(table), func(x, y DeclID) int {

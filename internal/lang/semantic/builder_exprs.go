@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // Add adds an expression that the source spells on the line.
@@ -77,7 +78,11 @@ func (b *Builder) Echo(ref Ref) Ref {
 
 // Call adds a call, on the line of its callee's name.
 func (b *Builder) Call(callee Ref, args []Ref, marks Mark) Ref {
-	call := b.Add(int(b.Exprs[b.Mark(callee, Called)].Line), Expr{Op: Call, Marks: marks, A: callee, List: args})
+	named := callee
+	for b.Exprs[named].Op == Cast && b.Exprs[named].A != 0 {
+		named = b.Exprs[named].A
+	}
+	call := b.Add(int(b.Exprs[b.Mark(named, Called)].Line), Expr{Op: Call, Marks: marks, A: callee, List: args})
 	for _, arg := range args {
 		value := arg
 		if x := &b.Exprs[arg]; x.Op == Keyword {
@@ -173,16 +178,36 @@ func (b *Builder) Expect(value, context Ref) {
 	case b.Decls[x.Decl].Kind == Function:
 		b.expectOf(x.Decl, context)
 	default:
-		b.Decls[x.Decl].Context = context
-		for _, id := range b.MembersSoFar(x.Decl) {
-			d := b.Decls[id]
-			if d.Kind == Function {
-				b.expectOf(id, b.Derive(Expr{Op: Member, A: context, Name: d.Name}))
-			} else if len(d.Values) > 0 && b.takesContext(d.Values[0]) {
-				b.Expect(d.Values[0], b.Derive(Expr{Op: Member, A: context, Name: d.Name}))
-			}
+		b.expectEntries(x.Decl, context)
+	}
+}
+
+// maxTags bounds the entries of an object literal that may choose among the types expected of it.
+const maxTags = 2
+
+func (b *Builder) expectEntries(object DeclID, context Ref) {
+	entries, tags := b.MembersSoFar(object), 0
+	for _, id := range entries {
+		if d := b.Decls[id]; tags < maxTags && d.Kind == Variable && len(d.Values) == 1 && b.isTag(d.Values[0]) {
+			context = b.Derive(Expr{Op: Select, A: context, Name: d.Name, B: d.Values[0]})
+			tags++
 		}
 	}
+	b.Decls[object].Context = context
+	for _, id := range entries {
+		if d := b.Decls[id]; d.Kind == Function {
+			b.expectOf(id, b.Derive(Expr{Op: Member, A: context, Name: d.Name}))
+		} else if len(d.Values) > 0 && b.takesContext(d.Values[0]) {
+			b.Expect(d.Values[0], b.Derive(Expr{Op: Member, A: context, Name: d.Name}))
+		}
+	}
+}
+
+// isTag reports whether a value looks like one that tells the alternatives of a union apart:
+// a word, or a member of an enum.
+func (b *Builder) isTag(value Ref) bool {
+	x := &b.Exprs[value]
+	return x.Op == String && !hasSpace(x.Name) || x.Op == Member && strings.IndexFunc(x.Name, unicode.IsUpper) == 0
 }
 
 // ExpectType is Expect for an annotation.

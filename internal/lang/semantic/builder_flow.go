@@ -58,6 +58,32 @@ func (b *Builder) Reassign(name, value Ref) {
 	}
 }
 
+// Fill records that an item is put into a container. That tells the type of one which starts empty.
+func (b *Builder) Fill(container, item Ref) { b.fillings = append(b.fillings, [2]Ref{container, item}) }
+
+func (b *Builder) fill(container, item Ref) {
+	x := &b.Exprs[container]
+	id := x.Decl
+	if x.Op == Member {
+		receiver := &b.Exprs[x.A]
+		if receiver.Op == Name {
+			receiver = &b.Exprs[b.Decls[receiver.Decl].Type]
+		}
+		if receiver.Op == This {
+			id = b.Attached(receiver.Decl, x.Name)
+		}
+	} else if x.Op != Name {
+		return
+	}
+	d := &b.Decls[id]
+	if op := b.Exprs[item].Op; d.Kind != Variable || d.Type != 0 || len(d.Values) == 0 || String <= op && op <= Binary {
+		return
+	}
+	if first := b.Exprs[d.Values[0]]; first.Op == Sequence && len(first.List) == 0 && first.Name != "" {
+		d.Items = append(d.Items, item)
+	}
+}
+
 // Extend returns the value of a name after more is added to it. The text so far is then only a part.
 func (b *Builder) Extend(name, more Ref) Ref {
 	b.Mark(b.Exprs[name].A, Part)

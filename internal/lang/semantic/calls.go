@@ -82,6 +82,9 @@ func (e *evaluator) result(function entity) *value {
 	if d.Type != 0 {
 		return e.typeOf(function.m, d.Type)
 	}
+	if t := e.hinted(function); t != nil {
+		return t
+	}
 	return e.cached(function.m, resultSlot(function.id), func() *value {
 		if function.isAnnotated() {
 			if v := e.call(e.value(function.m, d.Context), site{}); v != nil {

@@ -6,6 +6,7 @@ import "strconv"
 const (
 	elementField = "_element"
 	awaitedField = "_awaited"
+	thisField    = "_this"
 )
 
 // container returns an instance of one of the prelude's types.
@@ -48,6 +49,8 @@ func (e *evaluator) element(v *value) *value {
 		return each(v, e.element)
 	case v.kind == classValue:
 		return v.as(instanceValue)
+	case v.kind == outsideValue && v.subject != nil:
+		return outside(v.name+"[]", v.subject)
 	}
 	if iterate := e.declaredMember(v, e.Iterate...); iterate != nil {
 		v = e.call(iterate, site{})
@@ -89,6 +92,12 @@ func (e *evaluator) indexValue(m *module, x *Expr) *value {
 	}
 	if len(x.List) != 1 {
 		return e.index(v, nil)
+	}
+	if key := &m.Exprs[x.List[0]]; key.Op == Name && e.DotIndexes {
+		// A member with a computed key is named as that is spelt.
+		if found := e.declaredIn(v, "["+key.Name+"]"); found != nil {
+			return e.valueOfAll(found)
+		}
 	}
 	return e.index(v, e.value(m, x.List[0]))
 }

@@ -2,8 +2,8 @@ package semantic
 
 import "github.com/ripple-graph/ripple/internal/lang"
 
-// A Dialect is all that the evaluator needs to know of a language. Submodule, Providers and Finish
-// are optional.
+// A Dialect is all that the evaluator needs to know of a language. Submodule, Providers, IsEnum
+// and Finish are optional.
 type Dialect struct {
 	// Import finds the module that a specifier means in a file.
 	Import func(s *lang.Scope, from, specifier string) Target
@@ -41,6 +41,13 @@ type Dialect struct {
 	Constructors []string
 	// Invoke and Subscript name the methods behind a call of an object and behind an index.
 	Invoke, Subscript string
+	// Describe names the method by which the value of a class's field gives what reading that field yields.
+	Describe string
+	// IsEnum reports whether the fields of a class with that outside base are its instances.
+	IsEnum func(base string) bool
+	// Fetches reports whether an outside call of that name, once given one of the repository's
+	// classes, yields an instance of it, as the queries of an ORM do.
+	Fetches func(name string) bool
 	// DotIndexes means that a member which is not declared is an index with its name.
 	DotIndexes bool
 	// Iterate names the methods whose result a loop runs over, and Advance those that yield an item.

@@ -32,14 +32,14 @@ func (u *Unit) encode(path string, s *selection) []byte {
 		w.Int(int(d.Traits))
 		line(d.Line)
 		writeNumbers(&w, s.decls, d.Parent, d.Next)
-		writeNumbers(&w, s.exprs, d.Type, d.Context, d.Self)
+		writeNumbers(&w, s.exprs, d.Type, d.Context, d.Hint, d.Self)
 		w.String(d.Name)
 		if d.ID == "" || DeclID(id) == Root {
 			w.Bytes(nil)
 		} else {
 			w.Bytes([]byte(d.ID[prefix:]))
 		}
-		writeLists(&w, s.exprs, s.values(d), d.Bases, d.Decorators)
+		writeLists(&w, s.exprs, s.values(d), d.Items, d.Bases, d.Decorators)
 		writeLists(&w, s.decls, d.Params, d.TypeParams, d.Members)
 	}
 	w.Int(int(slices.Max(s.exprs)))
@@ -95,11 +95,11 @@ func (u *Unit) decode(path string, record []byte) error {
 		d := &u.Decls[id]
 		d.Kind, d.Traits, d.Line = Kind(r.Uint()), Trait(r.Uint()), line()
 		d.Parent, d.Next, d.Type, d.Context = DeclID(r.Uint()), DeclID(r.Uint()), Ref(r.Uint()), Ref(r.Uint())
-		d.Self, d.Name, d.ID = Ref(r.Uint()), r.String(), ""
+		d.Hint, d.Self, d.Name, d.ID = Ref(r.Uint()), Ref(r.Uint()), r.String(), ""
 		if qualified := r.Bytes(); len(qualified) > 0 {
 			d.ID = prefix + string(qualified)
 		}
-		d.Values, d.Bases, d.Decorators = refs.read(r), refs.read(r), refs.read(r)
+		d.Values, d.Items, d.Bases, d.Decorators = refs.read(r), refs.read(r), refs.read(r), refs.read(r)
 		d.Params, d.TypeParams, d.Members = ids.read(r), ids.read(r), ids.read(r)
 	}
 	u.Exprs = resized(u.Exprs, r.Len()+1)

@@ -14,6 +14,7 @@ type evaluator struct {
 	own, prelude *module
 	modules      map[Target]*module
 	links        map[entity][]referent
+	texts        map[view]lang.Text
 	// reach is made when an observer first follows a value forward.
 	reach *reach
 	// steps counts down the work left for the current expression.
@@ -200,20 +201,33 @@ func (e *evaluator) declValue(n entity) *value {
 		case Parameter:
 			return e.parameterValue(n)
 		case Variable:
-			if t := e.typeOf(n.m, d.Type); t != nil {
-				return t
-			}
-			return union(e.values(n.m, d.Values)...)
+			return e.heldBy(n)
 		default:
 			return plain
 		}
 	})
 }
 
+// heldBy returns the value of a variable or a field.
+func (e *evaluator) heldBy(n entity) *value {
+	d := n.decl()
+	if t := e.typeOf(n.m, d.Type); t != nil {
+		return t
+	}
+	values := e.values(n.m, d.Values)
+	if len(d.Items) > 0 {
+		values[0] = e.sequence(n.m, &Expr{Name: n.m.Exprs[d.Values[0]].Name, List: d.Items})
+	}
+	return union(values...)
+}
+
 func (e *evaluator) parameterValue(n entity) *value {
 	d := n.decl()
 	if d.Type != 0 {
 		return e.typeOf(n.m, d.Type)
+	}
+	if t := e.hinted(n); t != nil {
+		return t
 	}
 	function := &n.m.Decls[d.Parent]
 	if wanted := e.signature(e.value(n.m, function.Context), site{}); wanted != nil && !d.Is(Rest) {
@@ -224,9 +238,24 @@ func (e *evaluator) parameterValue(n entity) *value {
 	return union(append(e.values(n.m, d.Values), declared(variableValue, n, nil))...)
 }
 
-// this returns the receiver of a class's or an object's own methods.
+// hinted returns the documented type, if that is a class of the repository or a container of one.
+func (e *evaluator) hinted(n entity) *value {
+	if t := e.typeOf(n.m, n.decl().Hint); e.isOwnInstance(t) || t.is(instanceValue) && slices.ContainsFunc(t.args, e.isOwnInstance) {
+		return t
+	}
+	return nil
+}
+
+// this returns the receiver of a class's or an object's own methods. For an object of a named
+// type it is that type.
 func (e *evaluator) this(owner entity) *value {
-	if owner.decl().Kind == Object {
+	if d := owner.decl(); d.Kind == Object {
+		expected := e.value(owner.m, d.Context)
+		if stated := e.declaredMember(expected, thisField); stated.is(instanceValue) || stated.is(bothValue) {
+			return stated
+		} else if expected.is(instanceValue) && expected.m != e.prelude && expected.decl().Kind != Object {
+			return expected
+		}
 		return declared(instanceValue, owner, nil)
 	}
 	return e.cached(owner.m, receiverSlot(owner.id), func() *value {

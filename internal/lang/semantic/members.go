@@ -15,15 +15,28 @@ type referent struct {
 	value           *value
 	// injected means that the name yields what the declaration provides.
 	injected bool
+	// inferred means that the receiver's class follows from what Dialect.Fetches says.
+	inferred bool
 }
 
 // referents returns what a name, a member or an import refers to; nothing if that is unknown.
 // Callers must not change the result.
 func (e *evaluator) referents(m *module, ref Ref) []referent {
+	if int(ref) < len(m.found) && m.found[ref] != nil {
+		return m.found[ref]
+	}
 	if !e.descend() {
 		return nil
 	}
 	defer e.ascend()
+	found := e.findReferents(m, ref)
+	if int(ref) < len(m.found) && e.depth == 1 && e.steps >= 0 {
+		m.found[ref] = found // deeper down, a cycle may have cut it short
+	}
+	return found
+}
+
+func (e *evaluator) findReferents(m *module, ref Ref) []referent {
 	switch x := &m.Exprs[ref]; x.Op {
 	case Name:
 		if x.Decl != 0 {
@@ -60,7 +73,7 @@ func (e *evaluator) referents(m *module, ref Ref) []referent {
 	case Literal:
 		return []referent{{entity: entity{m, x.Decl}}}
 	case Super:
-		if lineage := e.lineage(e.this(entity{m, x.Decl})); len(lineage) > 1 {
+		if lineage := e.lineage(receiver(entity{m, x.Decl}, nil)); len(lineage) > 1 {
 			return []referent{{entity: lineage[1].entity, outside: strings.TrimSuffix(lineage[1].name, "()")}}
 		}
 		return nil
@@ -173,6 +186,9 @@ func (e *evaluator) member(v *value, name string, inType bool) []referent {
 		}
 		return []referent{{value: plain}}
 	case superValue:
+		if !v.args[0].is(instanceValue) {
+			return nil
+		}
 		if found := e.inherited(v.args[0], e.lineage(v.args[0])[1:], name, inType); found != nil {
 			return found
 		}
@@ -193,7 +209,7 @@ func (e *evaluator) member(v *value, name string, inType bool) []referent {
 
 // declaredIn finds a member that a class or one of its ancestors declares.
 func (e *evaluator) declaredIn(v *value, name string) []referent {
-	if v.m == nil {
+	if !v.is(instanceValue) && !v.is(classValue) {
 		return nil
 	}
 	if found := e.inherited(v, e.lineage(v), name, false); found != nil && found[0].m != nil {
@@ -208,6 +224,17 @@ func (e *evaluator) outsideMember(v *value, name string) []referent {
 		return e.member(v.args[0], name, false)
 	case name == e.Default && !strings.HasSuffix(v.name, ")"):
 		return []referent{{outside: v.name}}
+	}
+	if e.isFetched(v) {
+		found := e.declaredIn(v.subject.as(instanceValue), name)
+		for i := range found {
+			found[i].inferred = true
+		}
+		if found != nil {
+			return found
+		}
+		// An undeclared member, such as a reverse relation, may lead to any other class.
+		v = outside(v.name, plain)
 	}
 	r := e.builtin(v.name + "." + name)
 	r.receiver = v
@@ -299,65 +326,6 @@ func (e *evaluator) declaredMember(v *value, names ...string) *value {
 		if found := e.member(v, name, false); len(found) > 0 && found[0].m != nil {
 			return e.valueOfAll(found)
 		}
-	}
-	return nil
-}
-
-func (e *evaluator) valueOfAll(found []referent) *value {
-	if len(found) == 1 {
-		return e.valueOf(found[0])
-	}
-	return union(mapped(found, e.valueOf)...)
-}
-
-func (e *evaluator) valueOf(r referent) *value {
-	switch {
-	case r.injected:
-		return e.provided(r.entity)
-	case r.value != nil:
-		return r.value
-	case r.m == nil:
-		return outside(r.outside, e.subjectOf(r.receiver))
-	}
-	v := e.declValue(r.entity)
-	if r.owner == nil {
-		return v
-	}
-	if d := r.decl(); d.Is(Assigned) && d.Type == 0 {
-		// An assignment says less than a base's declaration of the same field.
-		vague := v == nil || v.kind == nullValue || v.kind == variableValue
-		if above := e.redeclared(r); len(above) > 0 && (above[0].decl().Type != 0 || vague) {
-			return e.valueOfAll(above)
-		}
-	}
-	if !v.isOpen() {
-		return v
-	}
-	env := e.bindingsOf(r.owner)
-	if r.receiver.kind == instanceValue || r.receiver.kind == classValue {
-		env = append(slices.Clip(env), binding{r.owner.entity, r.receiver.as(instanceValue)})
-	}
-	return e.substitute(v, env)
-}
-
-// redeclared returns a base's declaration of a field that an assignment declares again.
-func (e *evaluator) redeclared(r referent) []referent {
-	if !r.decl().Is(Assigned) || !r.owner.is(instanceValue) {
-		return nil
-	}
-	if above := e.inherited(r.receiver, e.lineage(r.owner)[1:], r.decl().Name, false); len(above) > 0 && above[0].m != nil && above[0].entity != r.entity {
-		return above
-	}
-	return nil
-}
-
-// subjectOf returns the repository's class that a value is, or was derived from.
-func (e *evaluator) subjectOf(v *value) *value {
-	switch {
-	case v.is(outsideValue):
-		return v.subject
-	case v.is(classValue) && v.m != e.prelude:
-		return v
 	}
 	return nil
 }

@@ -44,6 +44,8 @@ type Decl struct {
 	Parent, Next DeclID
 	// Type is the annotation, a function's result, an alias's meaning or a type parameter's bound.
 	Type Ref
+	// Hint is the type that documentation gives a parameter or a result.
+	Hint Ref
 	// Context yields the type that is expected where a function or object literal stands.
 	Context Ref
 	// Self is the expression that stands for a method of an object literal.
@@ -53,6 +55,8 @@ type Decl struct {
 	ID string
 	// Values holds what is assigned, returned or yielded, or a parameter's default.
 	Values []Ref
+	// Items holds what is put into a container that starts empty.
+	Items []Ref
 	// Bases holds base types and, as keywords, the options of a class.
 	Bases, Decorators  []Ref
 	Params, TypeParams []DeclID

@@ -14,6 +14,8 @@ type module struct {
 	// dense caches the results for the file being resolved, and sparse the few for any other.
 	dense  []*value
 	sparse map[slot]*value
+	// found caches the referents of each expression, for the file being resolved.
+	found [][]referent
 	// imports caches where each of the module's specifiers leads.
 	imports map[string]Target
 }

@@ -36,15 +36,19 @@ func (e *evaluator) refine(m *module, x *Expr) *value {
 
 // selected keeps the alternatives whose member may equal one of the literals, or else may differ.
 func (e *evaluator) selected(before *value, member string, literals *value, equal bool) *value {
+	if before.is(bothValue) {
+		return compound(bothValue, mapped(before.args, func(part *value) *value { return e.selected(part, member, literals, equal) }))
+	}
 	wanted := literals.alternatives()
 	if !before.is(unionValue) || slices.ContainsFunc(wanted, func(v *value) bool { return !v.is(textValue) }) || !equal && len(wanted) > 1 {
 		return before
 	}
-	return kept(before, func(v *value) bool {
+	before = kept(before, func(v *value) bool {
 		return slices.ContainsFunc(e.memberValue(v, member).alternatives(), func(tag *value) bool {
 			return !tag.is(textValue) || slices.ContainsFunc(wanted, tag.same) == equal
 		})
 	})
+	return each(before, func(v *value) *value { return e.selected(v, member, literals, equal) })
 }
 
 // kept returns the alternatives that pass a test, or all of them if none does.

@@ -29,11 +29,13 @@ func resolve(dialect *Dialect, s *lang.Scope, body []byte) {
 		return
 	}
 	spare.dense = resized(spare.dense, int(valueSlot(Ref(max(len(spare.Exprs), len(spare.Decls))))))
+	spare.found = resized(spare.found, len(spare.Exprs))
 	defer clear(spare.dense)
-	own := &module{Unit: spare.Unit, Target: Target{Path: s.Path}, dense: spare.dense}
+	defer clear(spare.found)
+	own := &module{Unit: spare.Unit, Target: Target{Path: s.Path}, dense: spare.dense, found: spare.found}
 	e := &evaluator{
 		Dialect: dialect, scope: s, own: own, prelude: &module{Unit: dialect.Prelude()},
-		modules: map[Target]*module{own.Target: own}, links: map[entity][]referent{},
+		modules: map[Target]*module{own.Target: own}, links: map[entity][]referent{}, texts: map[view]lang.Text{},
 	}
 	for ref := range own.Exprs {
 		if x := &own.Exprs[ref]; !x.Is(Quiet) {
@@ -82,11 +84,15 @@ func (e *evaluator) linkExpr(ref Ref, x *Expr) {
 func (e *evaluator) linkName(ref Ref, x *Expr) {
 	found := e.referents(e.own, ref)
 	for _, r := range found {
+		first := len(e.scope.Edges)
 		e.linkReferent(x, r)
 		if r.m != nil {
 			for _, above := range e.redeclared(r) {
 				e.linkReferent(x, above)
 			}
+		}
+		for i := first; r.inferred && i < len(e.scope.Edges); i++ {
+			e.scope.Edges[i].Confidence, e.scope.Edges[i].Rule = graph.Inferred, "query result"
 		}
 	}
 	switch {

@@ -68,9 +68,10 @@ func (s *selection) decl(id DeclID) {
 	s.decl(d.Parent)
 	s.decl(d.Next)
 	s.expr(d.Type)
+	s.expr(d.Hint)
 	s.expr(d.Context)
 	s.expr(d.Self)
-	for _, refs := range [...][]Ref{s.values(d), d.Bases, d.Decorators} {
+	for _, refs := range [...][]Ref{s.values(d), d.Items, d.Bases, d.Decorators} {
 		for _, ref := range refs {
 			s.expr(ref)
 		}

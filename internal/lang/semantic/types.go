@@ -93,6 +93,9 @@ func (e *evaluator) declaredType(n entity, args []*value) *value {
 		return e.substitute(e.typeOf(n.m, d.Type), bindings{}.with(n.all(d.TypeParams), e.withDefaults(n, args)))
 	case Variable:
 		meaning := union(e.typesOf(n.m, d.Values)...)
+		if meaning.is(instanceValue) && len(meaning.args) == 0 && len(args) > 0 {
+			return declared(instanceValue, meaning.entity, args)
+		}
 		return e.substitute(meaning, bindings{}.with(variablesIn(nil, meaning), args))
 	case Class, Interface, Namespace:
 		return declared(instanceValue, n, e.withDefaults(n, args))

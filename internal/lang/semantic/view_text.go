@@ -1,6 +1,7 @@
 package semantic
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ripple-graph/ripple/internal/lang"
@@ -15,7 +16,7 @@ func (v view) Text() (lang.Text, bool) {
 	}
 	defer v.e.ascend()
 	source := v.source()
-	text, ok := source.fold()
+	text, ok := source.folded()
 	if from := source.m.Decls[source.expr().From].ID; ok && from != v.m.Decls[v.expr().From].ID {
 		for i := range text.Spans {
 			if text.Spans[i].Node == "" {
@@ -24,6 +25,22 @@ func (v view) Text() (lang.Text, bool) {
 		}
 	}
 	return text, ok
+}
+
+// folded is fold, done once for strings that are built in steps, each of which holds all the earlier ones.
+func (v view) folded() (lang.Text, bool) {
+	if op := v.expr().Op; op != Concat && op != Either {
+		return v.fold()
+	}
+	text, done := v.e.texts[v]
+	if !done {
+		if text, done = v.fold(); !done {
+			text = lang.Text{}
+		}
+		v.e.texts[v] = text
+	}
+	text.Spans = slices.Clone(text.Spans)
+	return text, text.Spans != nil
 }
 
 func (v view) fold() (lang.Text, bool) {
@@ -55,16 +72,22 @@ func (v view) written(text string) lang.Text {
 
 // foldParts fails for a sum of numbers, as it does when no part is known.
 func (v view) foldParts(parts []Ref) (all lang.Text, known bool) {
+	var value strings.Builder
 	for _, ref := range parts {
 		part := v.at(ref)
 		text, ok := part.Text()
-		if !ok || len(all.Value)+len(text.Value) > maxText {
+		if !ok || value.Len()+len(text.Value) > maxText {
 			text = part.written(lang.Hole)
 			text.Spans[0].Hole = part
 		}
 		known = known || ok && part.source().expr().Op != Scalar
-		all.Append(text)
+		for _, span := range text.Spans {
+			span.Offset += value.Len()
+			all.Spans = append(all.Spans, span)
+		}
+		value.WriteString(text.Value)
 	}
+	all.Value = value.String()
 	return all, known
 }
 

@@ -20,6 +20,9 @@ func (l *lowering) annotation(n syntax.Node) semantic.Ref {
 	case "required_parameter", "optional_parameter":
 		return l.annotation(n.Field("type"))
 	case "type_identifier", "identifier":
+		if strings.HasPrefix(n.Text(), "import(") {
+			return l.spelt(n.Text(), n.Line()) // hideNewSyntax made one name of it
+		}
 		return l.Name(n.Text(), n.Line(), semantic.InType)
 	case "predefined_type":
 		x = predefined(n.Text())
@@ -33,10 +36,10 @@ func (l *lowering) annotation(n syntax.Node) semantic.Ref {
 		return l.Mark(l.expr(n.Child(0)), semantic.Quiet)
 	case "this_type", "this":
 		x = l.this
-	case "union_type":
-		x = semantic.Expr{Op: semantic.Either, List: l.flattened(n, nil)}
-	case "intersection_type":
-		x = semantic.Expr{Op: semantic.Both, List: l.flattened(n, nil)}
+	case "union_type", "intersection_type":
+		if x = (semantic.Expr{Op: semantic.Either, List: l.flattened(n, nil)}); joiner(n) == "&" {
+			x.Op = semantic.Both
+		}
 	case "array_type":
 		x = semantic.Expr{Op: semantic.Sequence, Name: "Array", List: l.annotations(n)}
 	case "tuple_type":
@@ -101,10 +104,13 @@ func (l *lowering) annotations(n syntax.Node) (refs []semantic.Ref) {
 	return refs
 }
 
+// joiner returns the operator of a union or an intersection as it is written.
+func joiner(n syntax.Node) string { return n.Find("|").Text() + n.Find("&").Text() }
+
 // flattened lowers the operands of a union or an intersection, which the grammar nests in pairs.
 func (l *lowering) flattened(n syntax.Node, refs []semantic.Ref) []semantic.Ref {
 	for child := range n.Children() {
-		if child.Kind() == n.Kind() {
+		if child.Kind() == n.Kind() && joiner(child) == joiner(n) {
 			refs = l.flattened(child, refs)
 		} else {
 			refs = append(refs, l.annotation(child))

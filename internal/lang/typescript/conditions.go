@@ -40,7 +40,7 @@ func (l *lowering) asserted(call semantic.Ref) {
 }
 
 func (l *lowering) binary(n syntax.Node) (semantic.Ref, semantic.Proofs) {
-	operator := n.Field("operator").Kind()
+	operator := n.Field("operator").Text()
 	if operator == "&&" || operator == "||" || operator == "??" {
 		return l.Logical(n.Line(), operator == "&&",
 			func() (semantic.Ref, semantic.Proofs) { return l.condition(n.Field("left")) },

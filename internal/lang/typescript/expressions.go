@@ -107,6 +107,8 @@ func (l *lowering) operands(n syntax.Node) (refs []semantic.Ref) {
 
 func (l *lowering) name(n syntax.Node) semantic.Ref {
 	switch name := n.Text(); {
+	case strings.HasPrefix(name, "import("):
+		return l.annotation(n)
 	case name == "__filename":
 		return l.Add(n.Line(), semantic.Expr{Op: semantic.ThisFile})
 	case name == "__dirname":
@@ -134,20 +136,31 @@ func (l *lowering) property(n syntax.Node) semantic.Ref {
 }
 
 func (l *lowering) call(n syntax.Node) semantic.Ref {
-	function, args := n.Field("function"), n.Field("arguments")
 	if module := l.loaded(n); module != 0 {
 		return module
 	}
-	if function.Kind() == "await_expression" {
-		// The grammar reads "await f<T>()" as a call of "await f".
-		return l.Add(n.Line(), semantic.Expr{Op: semantic.Await, A: l.invoke(l.expr(function.Child(0)), l.operands(args), n, 0)})
+	return l.callOf(n.Field("function"), n)
+}
+
+// callOf also mends the grammar's reading of "await f<T>()" or "a && f<T>()" as a call of the whole operation.
+func (l *lowering) callOf(function, n syntax.Node) semantic.Ref {
+	switch function.Kind() {
+	case "await_expression":
+		return l.Add(n.Line(), semantic.Expr{Op: semantic.Await, A: l.callOf(function.Child(0), n)})
+	case "unary_expression":
+		return l.callOf(function.Field("argument"), n)
+	case "binary_expression":
+		l.expr(function.Field("left"))
+		return l.callOf(function.Field("right"), n)
 	}
-	callee := l.expr(function)
+	callee, args := l.expr(function), n.Field("arguments")
 	if args.Kind() == "template_string" {
 		return l.invoke(callee, []semantic.Ref{l.template(args)}, n, 0)
 	}
 	refs := l.arguments(n)
-	l.inherits(function, refs)
+	if l.inherits(function, refs); len(refs) > 0 && function.Field("property").Text() == "push" {
+		l.Fill(l.Expr(callee).A, refs[0])
+	}
 	return l.invoke(callee, refs, n, 0)
 }
 

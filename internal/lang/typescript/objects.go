@@ -54,9 +54,11 @@ func (l *lowering) entries(owner semantic.DeclID, n syntax.Node, owned bool) {
 func (l *lowering) tag(n syntax.Node) semantic.Ref {
 	name := n.Field("name")
 	if name.Kind() != "member_expression" && (name.Kind() != "identifier" || strings.IndexFunc(name.Text(), unicode.IsLower) == 0) {
+		// What the browser passes to a handler comes from outside.
+		handler := semantic.Expr{Op: semantic.Name, Name: "React_handler"}
 		for attribute := range n.Children() {
 			if attribute.Kind() == "jsx_attribute" {
-				l.expr(attribute.Child(1))
+				l.Expect(l.expr(attribute.Child(1)), l.Derive(handler))
 			} else if attribute != name {
 				l.expr(attribute)
 			}

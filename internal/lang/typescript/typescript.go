@@ -6,18 +6,9 @@ import (
 	"strings"
 	"sync"
 
-	grammar "github.com/tree-sitter/tree-sitter-typescript/bindings/go"
-
 	"github.com/ripple-graph/ripple/internal/graph"
 	"github.com/ripple-graph/ripple/internal/lang"
 	"github.com/ripple-graph/ripple/internal/lang/semantic"
-	"github.com/ripple-graph/ripple/internal/lang/syntax"
-)
-
-// The two grammars differ in what "<T>" starts: a cast or a tag. JavaScript is read as TSX.
-var (
-	plainGrammar = &syntax.Grammar{Language: grammar.LanguageTypescript}
-	tagGrammar   = &syntax.Grammar{Language: grammar.LanguageTSX}
 )
 
 // Names of members that the language does not let code spell.
@@ -45,6 +36,7 @@ var resolver = semantic.Resolver(&semantic.Dialect{
 	Subscript:    indexSignature,
 	DotIndexes:   true,
 	Iterate:      []string{"[Symbol.iterator]", "[Symbol.asyncIterator]"},
+	Fetches:      fetches,
 	Folds:        folds,
 	Fold:         fold,
 	Finish:       chooseRunner,
@@ -103,6 +95,16 @@ func operator(name string) semantic.Operator {
 		return semantic.AwaitedOf
 	}
 	return ""
+}
+
+// fetches names the calls of TypeORM, Sequelize and Angular that yield an instance of their class.
+func fetches(name string) bool {
+	switch name {
+	case "findOne", "findOneBy", "findOneOrFail", "findOneByOrFail", "getOne", "getOneOrFail", "findByPk", "findById",
+		"create", "save", "inject", "get":
+		return true
+	}
+	return false
 }
 
 func folds(name string) bool {
