@@ -38,6 +38,9 @@ func Main() int {
 
 	app := &app{}
 	cmd, err := app.command().ExecuteContextC(ctx)
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
 	switch _, misused := errors.AsType[*ops.UsageError](err); {
 	case err == nil:
 		return 0
@@ -83,7 +86,7 @@ ripple demo                    try it on a sample repository`),
 			a.addOp(root, op)
 		}
 	}
-	root.AddCommand(demoCommand(), a.mcpCommand(), a.callCommand())
+	root.AddCommand(demoCommand(), a.mcpCommand(), a.callCommand(), a.runCommand())
 	return root
 }
 

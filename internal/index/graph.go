@@ -24,7 +24,8 @@ type Graph struct {
 	positions []int
 	postings  *postings
 	shards    map[ref]*shard
-	overlay   Overlay
+	// overlays lie on one another, the top one last.
+	overlays []Overlay
 }
 
 func newGraph(m manifest, options *Options, tree source.Tree, from *records) *Graph {
@@ -40,8 +41,8 @@ func newGraph(m manifest, options *Options, tree source.Tree, from *records) *Gr
 
 // Node returns the node with the id. Of several definitions, the one in the id's own file wins, then the first by path.
 func (g *Graph) Node(id string) (graph.Node, bool) {
-	if g.overlay != nil {
-		return g.overlay.Node(id)
+	if top := g.Overlay(); top != nil {
+		return top.Node(id)
 	}
 	if at, ok := g.home(id); ok {
 		for s := range g.shardsOf(at) {
@@ -95,8 +96,12 @@ func (g *Graph) edgesIn(shards []*shard, id string) iter.Seq[graph.Edge] {
 				}
 			}
 		}
-		if g.overlay != nil {
-			slices.Values(g.overlay.Edges(id))(yield)
+		for _, overlay := range g.overlays {
+			for _, e := range overlay.Edges(id) {
+				if !yield(e) {
+					return
+				}
+			}
 		}
 	}
 }
@@ -118,8 +123,8 @@ func (g *Graph) Parts(whole graph.Node) []graph.Node {
 			}
 		}
 	}
-	if g.overlay != nil {
-		parts = append(parts, g.overlay.Parts(whole)...)
+	for _, overlay := range g.overlays {
+		parts = append(parts, overlay.Parts(whole)...)
 	}
 	return uniqueNodes(parts)
 }
@@ -135,8 +140,8 @@ func (g *Graph) Named(name string) []graph.Node {
 			}
 		}
 	}
-	if g.overlay != nil {
-		named = append(named, g.overlay.Named(name)...)
+	for _, overlay := range g.overlays {
+		named = append(named, overlay.Named(name)...)
 	}
 	return uniqueNodes(named)
 }
@@ -160,8 +165,8 @@ func (g *Graph) Unresolved(name string) []graph.Gap {
 // Problems returns the files that were skipped and the places that were not understood.
 func (g *Graph) Problems() []graph.Gap {
 	problems := g.gaps(problemField.term(""), func(gap graph.Gap) bool { return gap.Kind != graph.Unresolved })
-	if g.overlay != nil {
-		problems = append(problems, g.overlay.Problems()...)
+	for _, overlay := range g.overlays {
+		problems = append(problems, overlay.Problems()...)
 	}
 	return problems
 }

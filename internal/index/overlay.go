@@ -1,6 +1,10 @@
 package index
 
-import "github.com/ripple-graph/ripple/internal/graph"
+import (
+	"slices"
+
+	"github.com/ripple-graph/ripple/internal/graph"
+)
 
 // An Overlay adds to a graph what no file's passes derive.
 type Overlay interface {
@@ -16,17 +20,22 @@ type Overlay interface {
 // With returns the graph under an overlay. The two share what they have read, and so are for the same goroutine.
 func (g *Graph) With(overlay Overlay) *Graph {
 	overlaid := *g
-	overlaid.overlay = overlay
+	overlaid.overlays = append(slices.Clip(g.overlays), overlay)
 	return &overlaid
 }
 
-// Overlay returns the graph's overlay, or nil.
-func (g *Graph) Overlay() Overlay { return g.overlay }
+// Overlay returns the graph's top overlay, or nil.
+func (g *Graph) Overlay() Overlay {
+	if len(g.overlays) == 0 {
+		return nil
+	}
+	return g.overlays[len(g.overlays)-1]
+}
 
 // Twins returns the nodes that are the same thing under another name.
 func (g *Graph) Twins(id string) []graph.Node {
-	if g.overlay == nil {
-		return nil
+	if top := g.Overlay(); top != nil {
+		return top.Twins(id)
 	}
-	return g.overlay.Twins(id)
+	return nil
 }

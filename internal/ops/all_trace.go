@@ -1,3 +1,5 @@
 package ops
 
-func traceOps() []*Op { return []*Op{requirements} }
+func traceOps() []*Op {
+	return append([]*Op{requirements, staleOutputs, listRuns, forgetRun}, importOps()...)
+}

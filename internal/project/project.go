@@ -91,7 +91,7 @@ func (p *Project) View(ctx context.Context, read func(*index.Graph) error) error
 		return err
 	}
 	return p.view(ctx, c.Index, func(work *index.Graph) error {
-		return p.declare(ctx, []*index.Graph{work}, []string{""}, func(graphs []*index.Graph) error { return read(graphs[0]) })
+		return p.overlay(ctx, []*index.Graph{work}, []string{""}, func(graphs []*index.Graph) error { return read(graphs[0]) })
 	})
 }
 
@@ -104,7 +104,7 @@ func (p *Project) ViewTrees(ctx context.Context, ids []string, read func([]*inde
 	if err != nil {
 		return err
 	}
-	return p.ViewUnder(ctx, settings, ids, func(graphs []*index.Graph) error { return p.declare(ctx, graphs, ids, read) })
+	return p.ViewUnder(ctx, settings, ids, func(graphs []*index.Graph) error { return p.overlay(ctx, graphs, ids, read) })
 }
 
 // ViewRange is ViewTrees for the two sides of a range; see [git.Repo.Range].

@@ -27,7 +27,7 @@ const (
 
 // keeps reports whether a file that git lists belongs to the project.
 func (f Filter) keeps(file string) bool {
-	return !matchesAny(f.Exclude, file) && (!leftOutByDefault(file) || matchesAny(f.Include, file))
+	return !matchesAny(f.Exclude, file) && (!LeftOutByDefault(file) || matchesAny(f.Include, file))
 }
 
 // adds reports whether a file belongs to the project though git does not list it.
@@ -37,7 +37,7 @@ func (f Filter) adds(file string) bool {
 
 // mayKeepIn reports whether keeps can hold for a file in the folder.
 func (f Filter) mayKeepIn(dir string) bool {
-	return !matchesAny(f.Exclude, dir) && !leftOutByDefault(dir)
+	return !matchesAny(f.Exclude, dir) && !LeftOutByDefault(dir)
 }
 
 // mayAddIn reports whether adds can hold for a file in the folder. A folder that is left out by
@@ -49,13 +49,14 @@ func (f Filter) mayAddIn(dir string) bool {
 	return matchesAny(f.Include, dir) || slices.ContainsFunc(f.Include, func(glob string) bool {
 		base, _ := doublestar.SplitPattern(anchored(glob) + "/*")
 		if base == "." {
-			return !leftOutByDefault(dir)
+			return !LeftOutByDefault(dir)
 		}
 		return within(base, dir) || within(dir, base)
 	})
 }
 
-func leftOutByDefault(name string) bool {
+// LeftOutByDefault reports whether a path is hidden, or lies among installed packages or caches.
+func LeftOutByDefault(name string) bool {
 	for part := range strings.SplitSeq(name, "/") {
 		if strings.HasPrefix(part, ".") || part == "node_modules" || part == "__pycache__" || part == "site-packages" {
 			return true

@@ -1,0 +1,54 @@
+package project
+
+import (
+	"context"
+	"os"
+
+	"github.com/ripple-graph/ripple/internal/index"
+	"github.com/ripple-graph/ripple/internal/ledger"
+	"github.com/ripple-graph/ripple/internal/runs"
+)
+
+// runSpace keeps runs out of the feed of intents and tasks.
+func (p *Project) runSpace() string { return "runs:" + p.Space() }
+
+// Runs returns the recorded runs, oldest first. Without a ledger, that costs one stat.
+func (p *Project) Runs(ctx context.Context) (all []runs.Run, err error) {
+	path, _ := p.LedgerPath()
+	if _, err := os.Stat(path); err != nil {
+		return nil, nil
+	}
+	l, err := p.OpenLedgerReadOnly()
+	if err != nil {
+		return nil, err
+	}
+	defer l.Close()
+	err = l.View(ctx, p.runSpace(), func(v *ledger.View) error {
+		all, err = runs.All(v)
+		return err
+	})
+	return all, err
+}
+
+// UpdateRuns is [ledger.Ledger.Update] on the space of the project's runs.
+func (p *Project) UpdateRuns(ctx context.Context, message string, write func(*ledger.Tx) error) error {
+	l, err := p.OpenLedger(ctx)
+	if err != nil {
+		return err
+	}
+	defer l.Close()
+	return l.Update(ctx, p.runSpace(), "", message, write)
+}
+
+// overlay lays the recorded runs over each graph, and the declared graph over those.
+func (p *Project) overlay(ctx context.Context, graphs []*index.Graph, ids []string, read func([]*index.Graph) error) error {
+	recorded, err := p.Runs(ctx)
+	if err != nil {
+		return err
+	}
+	overlaid := make([]*index.Graph, len(graphs))
+	for i, g := range graphs {
+		overlaid[i] = runs.Over(g, recorded)
+	}
+	return p.declare(ctx, overlaid, ids, read)
+}
