@@ -7,6 +7,7 @@ package pack
 import (
 	"encoding/binary"
 	"errors"
+	"sync"
 	"unsafe"
 )
 
@@ -69,6 +70,19 @@ func (w *Writer) Record() []byte {
 	out = binary.AppendUvarint(out, uint64(len(w.numbers)))
 	out = append(out, w.lengths...)
 	return append(out, w.body...)
+}
+
+var spareWriters = sync.Pool{New: func() any { return new(Writer) }}
+
+// Build returns the record that write makes. For a large one it is cheaper than a new Writer.
+func Build(write func(w *Writer)) []byte {
+	w, _ := spareWriters.Get().(*Writer)
+	write(w)
+	record := w.Record()
+	clear(w.numbers)
+	*w = Writer{w.body[:0], w.text[:0], w.lengths[:0], w.numbers}
+	spareWriters.Put(w)
+	return record
 }
 
 // A Reader reads a record's values in the order of their writing.

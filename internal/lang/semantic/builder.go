@@ -82,8 +82,8 @@ func NewBuilder(path string, top ScopeKind, out *lang.Facts) *Builder {
 // Finish stores the unit in the facts and exports its surface. The builder is then spent.
 func (b *Builder) Finish() {
 	u := b.seal()
-	b.out.Body = u.encode(b.path, u.whole())
-	b.out.Export(surfaceKey+b.path, u.encode(b.path, u.surface()))
+	b.out.Body = u.whole().encode(b.path)
+	b.out.Export(surfaceKey+b.path, u.surface().encode(b.path))
 	spareUnits.Put(&Unit{Decls: u.Decls, Exprs: u.Exprs})
 }
 

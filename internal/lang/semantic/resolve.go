@@ -16,6 +16,9 @@ func Resolver(dialect *Dialect) *lang.Resolver {
 	}}
 }
 
+// exprsPerEdge is typical of real code.
+const exprsPerEdge = 4
+
 var spareModules = sync.Pool{New: func() any { return &module{Unit: new(Unit)} }}
 
 func resolve(dialect *Dialect, s *lang.Scope, body []byte) {
@@ -37,6 +40,7 @@ func resolve(dialect *Dialect, s *lang.Scope, body []byte) {
 		Dialect: dialect, scope: s, own: own, prelude: &module{Unit: dialect.Prelude()},
 		modules: map[Target]*module{own.Target: own}, links: map[entity][]referent{}, texts: map[view]lang.Text{},
 	}
+	s.Edges = slices.Grow(s.Edges, len(own.Exprs)/exprsPerEdge)
 	for ref := range own.Exprs {
 		if x := &own.Exprs[ref]; !x.Is(Quiet) {
 			e.budgeted(x.Line, func() { e.linkExpr(Ref(ref), x) })
