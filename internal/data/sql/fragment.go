@@ -27,6 +27,8 @@ type Clause struct {
 	From  string
 	Text  lang.Text
 	Table *schema.Table
+	// Alias is a second name of the table, if it has one.
+	Alias string
 }
 
 // LinkClauses adds the uses in a file's clauses. Each sees the tables that its holder's clauses join.
@@ -34,6 +36,9 @@ func LinkClauses(s *lang.Scope, clauses []Clause) {
 	l := &linker{Scope: s, today: Today(s), guessed: map[string]bool{}}
 	queries := make([]*syntax.Query, len(clauses))
 	for i, c := range clauses {
+		if c.Alias != "" {
+			l.around.add(c.From, []lineage.Binding{{Alias: c.Alias, Table: c.Table}})
+		}
 		if queries[i], _ = syntax.ParseFragment(c.Text.Value); queries[i] != nil {
 			l.around.add(c.From, lineage.Analyze(queries[i], lineage.Context{Schema: l.today}).Bindings)
 		}
