@@ -130,7 +130,7 @@ func (f *flow) findThroughWriters(from fact, name string, line, hops int) []matc
 // writtenBy returns the tables whose data a write may hold.
 func (f *flow) writtenBy(write act) []fact {
 	data := write.Values
-	if data == nil {
+	if len(data) == 0 {
 		data = []value{{Kind: unknown}}
 	}
 	return slices.DeleteFunc(f.sources(&frame{function: write.From}, data...), func(k fact) bool { return !tabular.IsTable(k.file) })

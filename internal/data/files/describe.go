@@ -16,11 +16,9 @@ const (
 
 // A describer turns the expressions of one act into values, with bounded effort.
 type describer struct {
-	scope *lang.Scope
-	fuel  int
+	reader
+	fuel int
 }
-
-func newDescriber(s *lang.Scope) *describer { return &describer{s, maxExprs} }
 
 func (d *describer) value(e lang.Expr) value {
 	if d.fuel--; e == nil || d.fuel < 0 {
@@ -52,7 +50,7 @@ func (d *describer) value(e lang.Expr) value {
 	if how := e.Derivation(); how.Kind != lang.Opaque {
 		return d.derivation(how)
 	}
-	if _, position := parameterOf(e.Origin()); position >= 0 {
+	if isParameter(e) {
 		return value{Kind: parameter, Text: e.Origin()}
 	}
 	switch {
@@ -110,7 +108,7 @@ func member(of value, name string) value {
 func (d *describer) valueOfCall(c *lang.Call) value {
 	if c.Callee.ID != "" {
 		args := value{Kind: list, Of: d.arguments(c)}
-		if handlesFiles(d.scope, fileOf(c.Callee.ID)) || args.mayHoldData() || args.mayBePath() {
+		if d.follows(c.Callee.ID) || isMarked(d.scope, openerKey, fileOf(c.Callee.ID)) || args.mayHoldData() || args.mayBePath() {
 			return value{Kind: result, Text: c.Callee.ID, Of: args.Of}
 		}
 		return wrap(derived, anyOf(slices.DeleteFunc(args.Of, func(arg value) bool { return !arg.hasParameter() })...))

@@ -17,17 +17,17 @@ func Set() lang.Set {
 
 // An act is one thing that a function does with files.
 type act struct {
-	Verb verb   `json:"v,omitempty"`
-	From string `json:"f"`
-	Line int    `json:"l,omitempty"`
+	Verb verb
+	From string
+	Line int
 	// Object is the path that is opened, or the name that is spelt.
-	Object value `json:"o,omitzero"`
+	Object value
 	// Callee is the function that is called, or the type that is decoded.
-	Callee string `json:"c,omitempty"`
+	Callee string
 	// Values holds what is written, what has the named part, what is decoded, or a call's arguments.
-	Values []value `json:"a,omitempty"`
+	Values []value
 	// Speller is the constant that spells the name, if that is in another declaration.
-	Speller string `json:"s,omitempty"`
+	Speller string
 }
 
 type verb uint8
@@ -49,8 +49,8 @@ const (
 // A signature is what a function takes and gives.
 type signature struct {
 	// Params holds a named value for each parameter: its default.
-	Params  []value `json:"p,omitempty"`
-	Results value   `json:"r,omitzero"`
+	Params  []value
+	Results value
 }
 
 const (
@@ -65,8 +65,6 @@ const (
 	signatureTopic lang.Topic[signature] = "files/signature"
 	// madeKey, followed by a name, marks the source files that make such a column.
 	madeKey = "files/made:"
-	// handlerKey marks the source files that may handle files. Other calls are not worth following.
-	handlerKey = "files/handler:"
 )
 
 func record(s *lang.Scope, a act) {

@@ -28,7 +28,7 @@ func (d *describer) recordAccess(access lang.Access) {
 	} else if isFrameAttribute(access.Name) {
 		return
 	}
-	if len(found) == 0 || found[0].given != nil && !handlesFiles(d.scope, d.scope.Path) {
+	if len(found) == 0 || found[0].given != nil && !d.data {
 		return
 	}
 	whole := d.value(access.Of[0])
@@ -67,7 +67,7 @@ func (d *describer) recordNames(c *lang.Call) {
 		if whole != nil {
 			of = d.value(whole)
 		}
-		if isGo(d.scope.Path) && of.Kind != parameter && !of.mayHoldData() && handlesFiles(d.scope, d.scope.Path) {
+		if isGo(d.scope.Path) && of.Kind != parameter && !of.mayHoldData() {
 			of = value{Kind: unknown} // a map from a header's names to their positions
 		}
 		d.recordSpellings(act{Verb: v, From: c.From, Line: c.Line}, of, found)
@@ -129,7 +129,7 @@ func (d *describer) recordSpellings(a act, whole value, found []spelling) {
 	readable := whole.has(func(v value) bool { return v.Kind == parameter || v.Kind == unknown }) || whole.mayHoldData()
 	if readable {
 		a.Values = []value{whole}
-	} else if a.Verb != makes || len(found) == 0 || !handlesFiles(d.scope, d.scope.Path) {
+	} else if a.Verb != makes || len(found) == 0 || !d.data {
 		return
 	}
 	for _, f := range found {

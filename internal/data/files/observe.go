@@ -1,56 +1,32 @@
 package files
 
 import (
-	"bytes"
 	"iter"
-	"path"
 	"slices"
 	"strings"
 
-	"github.com/ripple-graph/ripple/internal/graph"
 	"github.com/ripple-graph/ripple/internal/lang"
 )
 
-// observeFile marks a source file whose text shows that it may handle files, paths or tables.
-func observeFile(file *lang.File, out *lang.Facts) {
-	var signs []string
-	switch path.Ext(file.Path) {
-	case ".go":
-		signs = []string{"os.Open", "os.Create", ".ReadFile(", ".WriteFile(", "excelize.", "filepath.Join(", `.csv"`, `.json"`, `.yaml"`, `"testdata`}
-		observeEmbeds(file, out)
-	case ".py":
-		signs = []string{
-			"open(", "pandas", "polars", "numpy", "openpyxl", "joblib", "yaml", "pathlib", "path.join(", "df[", "df.",
-			".read_", ".write_", ".to_", ".save", ".csv", ".xlsx", ".parquet", "Config", ".groupby(", ".merge(", ".sort_values(",
-		}
-	case ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts":
-		signs = []string{"readFile", "writeFile", "appendFile", "ReadStream", "WriteStream", "path.join(", "path.resolve(", ".json'", `.json"`, ".json`", ".csv", ".xlsx"}
-	}
-	if isNotebook(file.Path) || slices.ContainsFunc(signs, func(sign string) bool { return bytes.Contains(file.Text, []byte(sign)) }) {
-		out.Export(handlerKey+file.Path, nil)
-	}
-}
-
-func isNotebook(file string) bool { return path.Ext(file) == ".ipynb" }
-
-func isPython(file string) bool { return path.Ext(file) == ".py" || isNotebook(file) }
-
-func isGo(file string) bool { return path.Ext(file) == ".go" }
-
-func handlesFiles(s *lang.Scope, file string) bool { return len(s.Lookup(handlerKey+file)) > 0 }
-
-// A reader is shown the source files that handle files, or use one that does.
+// A reader is shown the source files that may handle files, or that use one which does.
 type reader struct {
-	scope   *lang.Scope
-	handler bool
+	scope *lang.Scope
+	// data is whether the file may hold tables or documents.
+	data bool
 }
 
 func openReader(s *lang.Scope) lang.Reader {
-	r := reader{s, handlesFiles(s, s.Path)}
-	if r.handler || slices.ContainsFunc(s.Edges, func(e graph.Edge) bool { return e.Type == graph.Imports && handlesFiles(s, fileOf(e.To)) }) {
-		return r
+	if data := worksOnData(s); data || isMarked(s, openerKey, s.Path) || imports(s, openerKey) {
+		return reader{s, data}
 	}
 	return nil
+}
+
+func (r reader) describer() *describer { return &describer{r, maxExprs} }
+
+// follows reports whether it is worth asking what a function does with its arguments and what it returns.
+func (r reader) follows(function string) bool {
+	return isMarked(r.scope, openerKey, function) || r.data && !isGo(r.scope.Path) && isMarked(r.scope, dataKey, fileOf(function))
 }
 
 func (reader) Class(lang.Class) {}
@@ -60,7 +36,7 @@ func (r reader) Call(call *lang.Call) {
 	if call.Line == 0 {
 		return
 	}
-	d := newDescriber(r.scope)
+	d := r.describer()
 	if call.Callee.ID != "" {
 		d.recordCall(call)
 		return
@@ -68,8 +44,10 @@ func (r reader) Call(call *lang.Call) {
 	if o, ok := openingOf(call); ok {
 		d.recordOpening(call, o)
 	}
-	d.recordDecoding(call)
-	d.recordNames(call)
+	if r.data {
+		d.recordDecoding(call)
+		d.recordNames(call)
+	}
 	if call.Name == "add_argument" {
 		d.recordOption(call)
 	}
@@ -80,28 +58,45 @@ func (d *describer) recordOpening(call *lang.Call, o opening) {
 		d.recordOpening(call, opening{place: o.source})
 	}
 	a := act{Verb: o.verb, From: call.From, Line: call.Line, Object: d.place(o)}
+	if !a.Object.mayBePath() && !a.Object.hasParameter() && !a.Object.mayHoldData() && a.Object.Kind != literal {
+		return
+	}
 	if data := d.value(o.data); data.Kind != nothing {
 		a.Values = []value{data}
 	}
-	if a.Object.Kind != nothing && a.Object.Kind != unknown {
-		record(d.scope, a)
-	}
+	record(d.scope, a)
 }
 
-// recordCall keeps a call that may hand on a path or contents, or that may lead to an opening.
+// recordCall keeps a call that may lead to an opening, or that may hand on a path or contents.
 func (d *describer) recordCall(call *lang.Call) {
-	handler := handlesFiles(d.scope, fileOf(call.Callee.ID))
+	followed := d.follows(call.Callee.ID) || slices.ContainsFunc(call.Args, d.isFileName)
+	if !followed && !d.data {
+		return
+	}
 	args := value{Kind: list, Of: d.arguments(call)}
-	if handler && (len(args.Of) > 0 || !isGo(d.scope.Path)) || args.mayHoldData() || args.hasParameter() && handlesFiles(d.scope, d.scope.Path) {
+	if followed && (len(args.Of) > 0 || d.data) || args.mayHoldData() || args.hasParameter() {
 		record(d.scope, act{Verb: calls, From: call.From, Line: call.Line, Callee: call.Callee.ID, Values: args.Of})
 	}
 }
 
+// isFileName reports whether an argument is text that ends as the names of data files and documents do.
+func (d *describer) isFileName(arg lang.Arg) bool {
+	if isGo(d.scope.Path) && arg.Type().Outside != "string" {
+		return false
+	}
+	text, _ := arg.Text()
+	switch text.Value[strings.LastIndexByte(text.Value, '.')+1:] {
+	case "csv", "tsv", "xlsx", "parquet", "json", "jsonl", "yaml", "yml", "toml", "xml", "txt", "sql", "html", "md", "pkl", "png":
+		return hasExtension(text.Value) && !strings.Contains(text.Value, "\n")
+	}
+	return false
+}
+
 func (r reader) Function(function lang.Function) {
-	if !r.handler || function.ID() == "" {
+	if function.ID() == "" || !r.follows(function.ID()) && !r.buildsPath(function) {
 		return
 	}
-	d := newDescriber(r.scope)
+	d := r.describer()
 	var sig signature
 	if !isGo(r.scope.Path) { // which has no keywords and no defaults
 		for _, param := range function.Params() {
@@ -113,13 +108,24 @@ func (r reader) Function(function lang.Function) {
 	}
 }
 
+// buildsPath reports whether a function returns what pathlib's slash makes, which no sign can show.
+func (r reader) buildsPath(function lang.Function) bool {
+	return isPython(r.scope.Path) && slices.ContainsFunc(function.Returns(), func(e lang.Expr) bool { return e.Derivation().Name == "/" })
+}
+
+// observeAccesses looks at subscripts in any file, since a row may be handed to code that shows no sign of it.
 func observeAccesses(s *lang.Scope, accesses iter.Seq[lang.Access]) {
-	handler := handlesFiles(s, s.Path)
+	r := reader{s, worksOnData(s)}
 	for access := range accesses {
-		if handler || access.Kind == lang.Item {
-			newDescriber(s).recordAccess(access)
+		if r.data || access.Kind == lang.Item && len(access.Of) == 2 && isParameter(access.Of[0]) {
+			r.describer().recordAccess(access)
 		}
 	}
+}
+
+func isParameter(e lang.Expr) bool {
+	_, position := parameterOf(e.Origin())
+	return position >= 0
 }
 
 // classOf returns the class for its constructor, since that is what a construction calls, and any other function as it is.

@@ -8,9 +8,9 @@ import (
 
 // A value is an expression, reduced to what matters for files. Its kind says what its fields hold.
 type value struct {
-	Kind kind    `json:"k,omitempty"`
-	Text string  `json:"t,omitempty"`
-	Of   []value `json:"o,omitempty"`
+	Kind kind
+	Text string
+	Of   []value
 }
 
 type kind uint8

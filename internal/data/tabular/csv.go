@@ -28,6 +28,7 @@ func extractCSV(file *lang.File, out *lang.Facts) {
 	rows, err := ReadCSV(file.Raw, HeadBytes, SampleRows)
 	header, found := Header(rows)
 	switch {
+	case IsFixture(file.Path): // which is often odd on purpose
 	case err != nil:
 		out.Partial(0, "%v", err)
 	case !found && len(rows) > 0:

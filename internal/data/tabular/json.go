@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/ripple-graph/ripple/internal/lang"
@@ -13,27 +14,28 @@ import (
 const (
 	jsonHeadBytes = 64 << 10
 	maxNesting    = 200
+	// maxMembers bounds the keys that are looked at, new or not.
+	maxMembers = 1000
 )
 
+var errEnough = errors.New("enough keys")
+
 func extractJSON(file *lang.File, out *lang.Facts) {
-	if belongsToTool(file.Path) {
+	if belongsToTool(file.Path) || IsFixture(file.Path) || isTranslation(file.Path) {
 		return
 	}
 	text, whole, err := head(file.Raw, jsonHeadBytes)
 	r := jsonReader{keys: newKeys(file.Path, out), text: text, decoder: json.NewDecoder(strings.NewReader(text)), lineNumber: 1}
 	r.decoder.UseNumber()
-	documents := 0
-	for ; err == nil && r.decoder.More(); documents++ {
+	for err == nil && r.decoder.More() {
 		err = r.value(nil, 0)
 	}
 	cut := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 	switch {
 	case IsPointer(text):
 		out.Partial(0, PointerReason)
-	case err == nil, !whole && cut && (documents > 1 || r.openLists > 0):
-		// The first records of a list stand for the rest.
-	case !whole && cut:
-		out.Partial(r.line(), "keys after the first %d KB are not traced; the file is still traced as a whole", jsonHeadBytes>>10)
+	case err == nil, errors.Is(err, errEnough), !whole && cut:
+		// The first records and keys stand for the rest.
 	default:
 		out.Partial(r.line(), "not valid JSON (%v), so the keys from here on are not traced", err)
 	}
@@ -59,12 +61,19 @@ func belongsToTool(file string) bool {
 	return strings.HasSuffix(name, "-lock") || strings.HasSuffix(name, ".lock") || strings.HasSuffix(name, ".schema")
 }
 
+// isTranslation reports whether the file lies among a program's messages, whose keys are no structure.
+func isTranslation(file string) bool {
+	return slices.ContainsFunc(strings.Split(strings.ToLower(path.Dir(file)), "/"), func(name string) bool {
+		return slices.Contains([]string{"locale", "locales", "_locales", "i18n", "l10n", "translations", "lang"}, name)
+	})
+}
+
 type jsonReader struct {
 	*keys
 	text               string
 	decoder            *json.Decoder
 	offset, lineNumber int
-	openLists          int
+	members            int
 }
 
 // value reads the next value, to which the names lead.
@@ -79,16 +88,13 @@ func (r *jsonReader) value(names []string, depth int) error {
 	read := r.member
 	if open == json.Delim('[') {
 		read = r.value
-		r.openLists++
 	}
 	for r.decoder.More() {
 		if err := read(names, depth+1); err != nil {
 			return err
 		}
 	}
-	if _, err = r.decoder.Token(); err == nil && open == json.Delim('[') {
-		r.openLists--
-	}
+	_, err = r.decoder.Token()
 	return err
 }
 
@@ -96,6 +102,9 @@ func (r *jsonReader) member(names []string, depth int) error {
 	key, err := r.decoder.Token()
 	if err != nil {
 		return err
+	}
+	if r.members++; r.full() || r.members > maxMembers {
+		return errEnough
 	}
 	name, _ := key.(string)
 	names = append(names, name)
