@@ -55,7 +55,7 @@ func ReadCSV(raw *io.SectionReader, maxBytes int64, maxRows int) ([]Row, error) 
 	switch {
 	case IsPointer(text):
 		return nil, errors.New(PointerReason)
-	case strings.Contains(text[:min(len(text), 512)], "\x00"):
+	case strings.Contains(text[:strings.IndexByte(text+"\n", '\n')], "\x00"):
 		return nil, errors.New("this is not text, or is UTF-16 without a byte order mark; save it as CSV UTF-8")
 	case text == "" && !whole:
 		return nil, errors.New("the first line is too long to be a header")

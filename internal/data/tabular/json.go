@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tailscale/hujson"
+
 	"github.com/ripple-graph/ripple/internal/lang"
 )
 
@@ -25,6 +27,7 @@ func extractJSON(file *lang.File, out *lang.Facts) {
 		return
 	}
 	text, whole, err := head(file.Raw, jsonHeadBytes)
+	text = standardJSON(text, whole)
 	r := jsonReader{keys: newKeys(file.Path, out), text: text, decoder: json.NewDecoder(strings.NewReader(text)), lineNumber: 1}
 	r.decoder.UseNumber()
 	for err == nil && r.decoder.More() {
@@ -43,6 +46,20 @@ func extractJSON(file *lang.File, out *lang.Facts) {
 	if name := strings.ToLower(path.Base(file.Path)); whole && (strings.Contains(name, "config") || strings.Contains(name, "settings") || strings.Contains(name, "params")) {
 		documentTopic.Export(out, file.Path, text)
 	}
+}
+
+// standardJSON blanks out comments and final commas, and the numbers that only Python writes. Lines stay as they are.
+func standardJSON(text string, whole bool) string {
+	if json.Valid([]byte(text)) {
+		return text
+	}
+	text = strings.NewReplacer(" NaN", " 0", " Infinity", " 0", " -Infinity", " 0", "[NaN", "[0", ":NaN", ":0").Replace(text)
+	if whole && strings.Count(text, "[")+strings.Count(text, "{") < maxMembers {
+		if standard, err := hujson.Standardize([]byte(text)); err == nil {
+			return string(standard)
+		}
+	}
+	return text
 }
 
 // belongsToTool reports whether the file is a lock file, a schema or a tool's settings rather than data.

@@ -1,6 +1,7 @@
 package tabular
 
 import (
+	"bytes"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -69,7 +70,11 @@ func Setting(s *lang.Scope, file string, keys []string) (texts []string) {
 func ParseYAML(file *lang.File, out *lang.Facts) *yaml.Node {
 	var document yaml.Node
 	if err := yaml.Unmarshal(file.Text, &document); err != nil {
-		out.Partial(0, "not valid YAML: %v", err)
+		mend := ""
+		if bytes.Contains(file.Text, []byte("\n\t")) || bytes.Contains(file.Text, []byte("\u00a0")) {
+			mend = "; it has tabs or no-break spaces, where YAML takes only plain spaces"
+		}
+		out.Partial(0, "not valid YAML (%s)%s", strings.TrimPrefix(err.Error(), "yaml: "), mend)
 	}
 	if len(document.Content) == 0 {
 		return nil

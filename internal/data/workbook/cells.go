@@ -105,6 +105,9 @@ func (b *Book) eachCell(sheet Sheet, visit func(cell) bool) error {
 
 // hasFormulas looks for an <f> tag without parsing, which is many times faster on a sheet of plain data.
 func (b *Book) hasFormulas(sheet Sheet) (bool, error) {
+	if f := b.members[strings.ToLower(sheet.member)]; f != nil && f.UncompressedSize64 > uint64(max(b.budget, 0)) {
+		return false, errTooLarge
+	}
 	r, err := b.open(sheet.member)
 	const overlap = len("</f>") - 1
 	buffer := make([]byte, 64<<10)
@@ -157,7 +160,9 @@ func innerText(d *xml.Decoder) (string, error) {
 	inside := "t"
 	for depth, phonetic := 1, false; depth > 0; {
 		token, err := d.RawToken()
-		if err != nil {
+		if errors.Is(err, io.EOF) {
+			return "", io.ErrUnexpectedEOF
+		} else if err != nil {
 			return "", err
 		}
 		switch t := token.(type) {
