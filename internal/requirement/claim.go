@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/ripple-graph/ripple/internal/data/files"
+	"github.com/ripple-graph/ripple/internal/data/sql"
+	"github.com/ripple-graph/ripple/internal/data/sql/schema"
 	"github.com/ripple-graph/ripple/internal/data/tabular"
 	"github.com/ripple-graph/ripple/internal/graph"
 	"github.com/ripple-graph/ripple/internal/lang"
@@ -73,34 +75,63 @@ func routeKey(method, pattern string) string {
 }
 
 func linkClaims(s *lang.Scope, claims []claimed) {
-	named := map[string][]string{}
+	link := func(c claimed, node string) {
+		s.Infer(node, graph.Implements, graph.RequirementID(c.ID), c.Line, ruleNamed)
+	}
+	// columns holds, by requirement, a search of each file and table that it names.
+	columns := map[string][]func(name string) []string{}
 	for _, c := range claims {
-		for _, name := range c.Names {
+		for _, name := range slices.Concat(c.Names, c.Quoted) {
 			if file := fileNamed(s, name); file != "" {
-				named[c.ID] = append(named[c.ID], file)
-				s.Infer(files.Node(s, file), graph.Implements, graph.RequirementID(c.ID), c.Line, ruleNamed)
+				link(c, files.Node(s, file))
+				columns[c.ID] = append(columns[c.ID], func(name string) (ids []string) {
+					for _, part := range tabular.PartsOf(s, file).Named(name) {
+						ids = append(ids, part.ID(file))
+					}
+					return ids
+				})
+			} else if table := tableNamed(s, name); table != nil {
+				link(c, table.ID())
+				columns[c.ID] = append(columns[c.ID], func(name string) []string { return columnOf(table, name) })
+			} else if dot := strings.LastIndexByte(name, '.'); dot > 0 {
+				for _, column := range columnOf(tableNamed(s, name[:dot]), name[dot+1:]) {
+					link(c, column)
+				}
 			}
 		}
 	}
-	// A quoted word is a column if just one of the files that the requirement names has it.
+	// A quoted word is a column if just one of the files and tables that the requirement names has it.
 	for _, c := range claims {
 		for _, name := range c.Quoted {
-			var columns []string
-			for _, file := range slices.Compact(slices.Sorted(slices.Values(named[c.ID]))) {
-				for _, part := range tabular.PartsOf(s, file).Named(name) {
-					columns = append(columns, part.ID(file))
-				}
+			var found []string
+			for _, search := range columns[c.ID] {
+				found = append(found, search(name)...)
 			}
-			if len(columns) == 1 {
-				s.Infer(columns[0], graph.Implements, graph.RequirementID(c.ID), c.Line, ruleNamed)
+			if slices.Sort(found); len(slices.Compact(found)) == 1 {
+				link(c, found[0])
 			}
 		}
 	}
 }
 
+// tableNamed returns the database's table for users or billing.users, or nil.
+func tableNamed(s *lang.Scope, name string) *schema.Table {
+	if in, table, ok := strings.Cut(name, "."); ok {
+		return sql.Today(s).Exact(strings.ToLower(in), strings.ToLower(table))
+	}
+	return sql.Today(s).Table("", name)
+}
+
+func columnOf(table *schema.Table, name string) []string {
+	if table == nil || table.Column(strings.ToLower(name)) == nil {
+		return nil
+	}
+	return []string{table.ColumnID(name)}
+}
+
 // fileNamed returns the one file whose path is, or ends in, the name. Other documents implement nothing.
 func fileNamed(s *lang.Scope, name string) string {
-	if slices.Contains([]string{".md", ".markdown", ".mdx", ".feature"}, path.Ext(name)) {
+	if !strings.ContainsAny(name, "./") || slices.Contains([]string{".md", ".markdown", ".mdx", ".feature"}, path.Ext(name)) {
 		return ""
 	}
 	for _, file := range []string{path.Clean(name), path.Join(path.Dir(s.Path), name)} {

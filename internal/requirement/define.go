@@ -39,6 +39,7 @@ func (p *ids) define(out *lang.Facts, entries []entry) {
 			seen[e.id] = true
 			out.Nodes = append(out.Nodes, e.node())
 			definitionTopic.Export(out, key(words(e.id)), definition{ID: e.id})
+			out.Export(familyOf(e.id), nil)
 			mentionTopic.Mention(out, mention{ID: e.id, Line: e.start})
 		}
 		if e.parent != "" && e.parent != e.id {
@@ -80,10 +81,10 @@ func (p *ids) relate(out *lang.Facts, id string, in passage) {
 	}
 }
 
-// isRecord reports whether a document tells of requirements that are stated elsewhere.
+// isRecord reports whether a document tells of requirements that are stated elsewhere, or is a sample for tests.
 func isRecord(file string) bool {
 	name := words(strings.TrimSuffix(path.Base(file), path.Ext(file)))
-	return slices.ContainsFunc(name, func(word string) bool {
+	return strings.Contains("/"+file, "/testdata/") || slices.ContainsFunc(name, func(word string) bool {
 		return slices.Contains([]string{"changelog", "traceability", "rtm"}, word)
 	}) || slices.Contains([]string{"changes", "history", "news", "releases", "releasenotes", "changelog", "whatsnew"}, key(name))
 }

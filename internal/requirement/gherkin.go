@@ -47,6 +47,7 @@ func (p *ids) extractGherkin(file *lang.File, out *lang.Facts) {
 	}
 	for _, s := range scenarios {
 		definitionTopic.Export(out, key(words(s.ID)), definition{ID: s.ID, ByTag: true})
+		out.Export(familyOf(s.ID), nil)
 		scenarioTopic.Mention(out, s)
 	}
 }

@@ -91,6 +91,10 @@ func (p *ids) listed(header tabular.Row, rows []tabular.Row) []entry {
 		if column < 0 {
 			continue
 		}
+		if hasWord(header.Cell(column), "iso", "code", "region", "subdivision", "country", "state", "route", "road", "sku", "product", "part") &&
+			!slices.ContainsFunc(header.Cells, func(cell string) bool { return hasWord(cell, "req", "requirement", "requirements") }) {
+			return nil // FR-75 is Paris
+		}
 		id, text := p.soleID(row.Cell(column)), textColumn(header, column)
 		if text < 0 && !tracesOnly(header) {
 			text = column + 1

@@ -37,7 +37,7 @@ func (p *ids) extractMarkdown(file *lang.File, out *lang.Facts) {
 	}
 	if text := string(file.Text); !isRecord(file.Path) && len(p.find(text)) > 0 {
 		d := &document{ids: p}
-		d.read(strings.Split(text, "\n"))
+		d.read(strings.Split(strings.ReplaceAll(text, "\u00a0", " "), "\n"))
 		p.define(out, d.entries)
 	}
 }

@@ -94,6 +94,8 @@ func linkMentions(s *lang.Scope, mentions []mention) {
 		d, ok := definitionOf(s, m.ID)
 		e := graph.Edge{From: m.From, Type: m.Type, To: graph.RequirementID(d.Value.ID), Line: m.Line, Confidence: graph.Exact, Rule: m.Rule}
 		switch {
+		case !ok && len(s.Lookup(familyOf(m.ID))) == 0:
+			// Where nothing is numbered so, US-101 is a road.
 		case !ok:
 			s.Gaps = append(s.Gaps, graph.Gap{Kind: graph.Unresolved, Name: m.ID, Line: m.Line, Reason: reasonUndefined})
 		case m.From == "" && d.Path != s.Path:

@@ -155,3 +155,9 @@ func defined(s *lang.Scope, key string) []lang.Found[definition] {
 	}
 	return all
 }
+
+// familyOf returns the key under which a file says that it defines an id with the same first word.
+func familyOf(id string) string {
+	all := words(id)
+	return "requirement/family:" + key(all[:min(len(all), 1)])
+}
