@@ -3,8 +3,9 @@ package python_test
 import (
 	"testing"
 
-	"github.com/ripple-graph/ripple/internal/lang/python"
+	"github.com/ripple-graph/ripple/internal/catalog"
+	"github.com/ripple-graph/ripple/internal/config"
 	"github.com/ripple-graph/ripple/internal/marker"
 )
 
-func TestMarkers(t *testing.T) { marker.Run(t, python.Set(), "testdata/*.txtar") }
+func TestMarkers(t *testing.T) { marker.Run(t, catalog.For(config.Default()), "testdata/*.txtar") }

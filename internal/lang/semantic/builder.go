@@ -175,6 +175,9 @@ func (b *Builder) Declarer() DeclID { return b.hoisted().owner }
 // Holder returns the innermost node's declaration.
 func (b *Builder) Holder() DeclID { return b.holder }
 
+// Hold makes a node hold the code that follows, without becoming a part of the names declared there.
+func (b *Builder) Hold(id DeclID) { b.holder = id }
+
 // Function returns the innermost function, or Root.
 func (b *Builder) Function() DeclID { return b.function }
 

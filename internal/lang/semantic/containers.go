@@ -47,6 +47,8 @@ func (e *evaluator) element(v *value) *value {
 		return union(v.args...)
 	case v.kind == unionValue:
 		return each(v, e.element)
+	case v.kind == dataValue, v.kind == moduleValue && v.m.Data:
+		return v
 	case v.kind == classValue:
 		return v.as(instanceValue)
 	case v.kind == outsideValue && v.subject != nil:
@@ -141,7 +143,7 @@ func (e *evaluator) keyed(v, key *value) []referent {
 	if !key.is(textValue) || v.is(instanceValue) && v.decl().Kind == Class && e.declaredMember(v, e.Subscript) != nil {
 		return nil
 	}
-	if found := e.member(v, key.name, false); len(found) > 0 && found[0].m != nil && found[0].m != e.prelude {
+	if found := e.member(v, key.name, false); len(found) > 0 && (found[0].part != "" || found[0].m != nil && found[0].m != e.prelude) {
 		return found
 	}
 	return nil

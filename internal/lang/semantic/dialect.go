@@ -2,13 +2,15 @@ package semantic
 
 import "github.com/ripple-graph/ripple/internal/lang"
 
-// A Dialect is all that the evaluator needs to know of a language. Submodule, Providers, IsEnum
-// and Finish are optional.
+// A Dialect is all that the evaluator needs to know of a language. It may leave out what the
+// language does not have.
 type Dialect struct {
 	// Import finds the module that a specifier means in a file.
 	Import func(s *lang.Scope, from, specifier string) Target
 	// Submodule finds a module that is reached as a member of another.
 	Submodule func(s *lang.Scope, parent Target, name string) Target
+	// DataPart returns the id of the part of an imported data file to which the keys lead, or "".
+	DataPart func(s *lang.Scope, file string, keys []string) string
 	// Starred reports whether a star import takes the name from a module that lists no public names.
 	Starred func(name string) bool
 	// StarsInScope means that star imports give names to the file itself, not only to its importers.

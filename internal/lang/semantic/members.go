@@ -13,6 +13,8 @@ type referent struct {
 	// owner is the receiver seen as the class that declares the member.
 	owner, receiver *value
 	value           *value
+	// part is the id of the node, for a part of a data file.
+	part string
 	// injected means that the name yields what the declaration provides.
 	injected bool
 	// inferred means that the receiver's class follows from what Dialect.Fetches says.
@@ -164,6 +166,8 @@ func (e *evaluator) member(v *value, name string, inType bool) []referent {
 		return []referent{{value: plain}}
 	case outsideValue:
 		return e.outsideMember(v, name)
+	case dataValue:
+		return e.dataMember(v, name)
 	case moduleValue:
 		if v.id != Root {
 			return e.inherited(v, []*value{v}, name, inType)

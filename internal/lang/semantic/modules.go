@@ -3,6 +3,7 @@ package semantic
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/ripple-graph/ripple/internal/lang"
 )
@@ -90,7 +91,10 @@ func (e *evaluator) moduleMember(n entity, name string, inType bool) []referent 
 	if n.m.Data && name == e.Default {
 		return []referent{{entity: n}}
 	} else if n.m.Data {
-		return []referent{{value: plain}}
+		if name == e.Default {
+			return []referent{{entity: n}}
+		}
+		return e.dataMember(&value{kind: dataValue, entity: n}, name)
 	}
 	var fromOutside string
 	if found := e.offered(n, name, inType, &fromOutside, nil); found != nil || n.id != Root {
@@ -113,6 +117,18 @@ func (e *evaluator) moduleMember(n entity, name string, inType bool) []referent 
 		return []referent{e.builtin(fromOutside + "." + name)}
 	}
 	return nil
+}
+
+// dataMember finds a key in a part of a data file, which may also be a list of what has that key.
+func (e *evaluator) dataMember(v *value, name string) []referent {
+	keys := strings.TrimPrefix(v.name+"\n"+name, "\n")
+	if id := e.DataPart(e.scope, v.m.Path, strings.Split(keys, "\n")); id != "" {
+		return []referent{{value: &value{kind: dataValue, entity: v.entity, name: keys}, part: id}}
+	}
+	if found := e.declaredIn(e.container(e.List, v), name); found != nil {
+		return found
+	}
+	return []referent{{value: plain}}
 }
 
 // offered finds a name in a module or through its star imports, of which the last one wins.

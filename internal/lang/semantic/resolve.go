@@ -116,11 +116,12 @@ func (r referent) doubtful() bool {
 
 func (e *evaluator) linkReferent(x *Expr, r referent) {
 	if r.m == nil || r.m == e.prelude {
+		e.edge(x.From, graph.Reads, r.part, x.Line)
 		return
 	}
 	switch d := r.decl(); {
 	case r.id == Root && r.m.Data:
-		if x.Op == Module {
+		if x.Op == Module || !x.Is(Dotted|Imported|Tentative) {
 			e.edge(x.From, graph.Reads, graph.FileID(r.m.Path), x.Line)
 		}
 	case r.id == Root:

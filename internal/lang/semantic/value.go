@@ -30,6 +30,8 @@ const (
 	// An outsideValue is known only by the name that leads to it.
 	outsideValue
 	moduleValue
+	// A dataValue is the part of a data file to which the keys in name lead, or one of its items.
+	dataValue
 	classValue
 	instanceValue
 	functionValue

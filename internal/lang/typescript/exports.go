@@ -67,7 +67,7 @@ func (l *lowering) isExports(n syntax.Node) bool {
 func (l *lowering) exportValue(d definition, value syntax.Node) semantic.Ref {
 	l.modular = true
 	switch kind := value.Kind(); {
-	case strings.HasSuffix(value.Text(), "void 0") && !isFunction(value):
+	case isVoid(value):
 		// Compilers announce their exports so, before they assign them.
 		return 0
 	case strings.HasSuffix(kind, "identifier") && !l.nested:
@@ -80,6 +80,11 @@ func (l *lowering) exportValue(d definition, value syntax.Node) semantic.Ref {
 	}
 	d.owner, d.exported, d.published = semantic.Root, true, true
 	return l.literal(l.define(d, value))
+}
+
+// isVoid reports whether an expression, or the end of a chain of assignments, is "void 0".
+func isVoid(n syntax.Node) bool {
+	return n.Text() == "void 0" || n.Kind() == "assignment_expression" && isVoid(n.Field("right"))
 }
 
 // exportWhole lowers "module.exports = value" and "export = value", and returns the value.

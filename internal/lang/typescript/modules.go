@@ -50,7 +50,7 @@ func findPath(s *lang.Scope, base string) semantic.Target {
 // targetOf tells code from JSON and from assets, of which nothing is known.
 func targetOf(file string) semantic.Target {
 	switch extension := path.Ext(file); {
-	case file == "" || slices.Contains(extensions[:], extension):
+	case file == "" || slices.Contains(extensions[:], extension) || extension == ".vue" || extension == ".svelte":
 		return semantic.Target{Path: file}
 	case extension == ".json":
 		return semantic.Target{Path: file, Data: true}

@@ -1,7 +1,6 @@
 package typescript
 
 import (
-	"path"
 	"strings"
 
 	"github.com/ripple-graph/ripple/internal/lang"
@@ -29,26 +28,21 @@ type lowering struct {
 	fields  []fieldAssignment
 }
 
-// lower returns the builder with the whole file in it, or nil if the file cannot be parsed.
-func lower(file *lang.File, top semantic.ScopeKind, out *lang.Facts) *semantic.Builder {
-	extension, grammar := strings.ToLower(path.Ext(file.Path)), tagGrammar
+// start parses a file in the language of the extension. It returns nil if that fails; otherwise the
+// caller must release the tree.
+func start(file *lang.File, extension string, top semantic.ScopeKind, out *lang.Facts) (*lowering, *syntax.Tree) {
+	grammar := tagGrammar
 	if strings.HasSuffix(extension, "ts") {
 		grammar = plainGrammar
 	}
 	tree := grammar.Parse(file.Text, out)
 	if tree == nil {
-		return nil
+		return nil, nil
 	}
-	defer tree.Release()
 	out.Comments = append(out.Comments, tree.Comments()...)
 	l := &lowering{Builder: semantic.NewBuilder(file.Path, top, out), out: out, typed: strings.Contains(extension, "ts"), testFile: isTestFile(file.Path)}
 	l.typedefs(out.Comments)
-	l.block(tree.Root())
-	l.assignFields()
-	if top == semantic.BlockScope {
-		l.finishExports(file.Path)
-	}
-	return l.Builder
+	return l, tree
 }
 
 // block lowers statements, and reports whether control never reaches their end.

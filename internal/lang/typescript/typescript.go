@@ -3,6 +3,7 @@ package typescript
 
 import (
 	_ "embed"
+	"path"
 	"strings"
 	"sync"
 
@@ -18,7 +19,7 @@ const (
 	indexSignature = "[]"
 )
 
-var resolver = semantic.Resolver(&semantic.Dialect{
+var dialect = semantic.Dialect{
 	Import:       findModule,
 	Starred:      func(name string) bool { return name != defaultExport },
 	Globals:      true,
@@ -40,10 +41,14 @@ var resolver = semantic.Resolver(&semantic.Dialect{
 	Folds:        folds,
 	Fold:         fold,
 	Finish:       chooseRunner,
-})
+}
 
 // Set returns the languages, and the project files that say where their imports lead.
-func Set() lang.Set {
+// The function finds the keys of imported JSON files, as semantic.Dialect.DataPart says.
+func Set(dataPart func(s *lang.Scope, file string, names []string) string) lang.Set {
+	d := dialect
+	d.DataPart = dataPart
+	resolver := semantic.Resolver(&d)
 	code := func(name string, files ...string) *lang.Language {
 		return &lang.Language{Name: name, Layer: graph.ModuleLayer, Files: files, Extract: extract, Resolver: resolver, TestCommand: testCommand}
 	}
@@ -51,6 +56,7 @@ func Set() lang.Set {
 		code("typescript", "*.ts", "*.mts", "*.cts"),
 		code("tsx", "*.tsx"),
 		code("javascript", "*.js", "*.jsx", "*.mjs", "*.cjs"),
+		{Name: "component", Layer: graph.ModuleLayer, Files: []string{"*.vue", "*.svelte"}, Extract: extractComponent, Resolver: resolver},
 		{Name: "tsconfig", Layer: graph.ModuleLayer, Files: []string{"tsconfig*.json", "jsconfig*.json", "*.tsconfig.json"}, Extract: extractConfig},
 		{Name: "npm", Layer: graph.ModuleLayer, Files: []string{"package.json"}, Extract: extractPackage},
 		{Name: "workspace", Layer: graph.ModuleLayer, Files: []string{"pnpm-workspace.yaml", "lerna.json"}, Extract: extractWorkspace},
@@ -58,16 +64,25 @@ func Set() lang.Set {
 }
 
 func extract(file *lang.File, out *lang.Facts) {
-	if b := lower(file, semantic.BlockScope, out); b != nil {
-		b.Finish()
+	l, tree := start(file, strings.ToLower(path.Ext(file.Path)), semantic.BlockScope, out)
+	if l == nil {
+		return
 	}
+	defer tree.Release()
+	l.block(tree.Root())
+	l.assignFields()
+	l.finishExports(file.Path)
+	l.Finish()
 }
 
 //go:embed prelude.txt
 var preludeText []byte
 
 func prelude() *semantic.Unit {
-	return lower(&lang.File{Path: "prelude.ts", Text: preludeText}, semantic.MemberScope, new(lang.Facts)).Prelude()
+	l, tree := start(&lang.File{Text: preludeText}, ".ts", semantic.MemberScope, new(lang.Facts))
+	defer tree.Release()
+	l.block(tree.Root())
+	return l.Prelude()
 }
 
 // builtin drops the modules whose names the prelude declares.

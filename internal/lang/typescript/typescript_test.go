@@ -3,8 +3,9 @@ package typescript_test
 import (
 	"testing"
 
-	"github.com/ripple-graph/ripple/internal/lang/typescript"
+	"github.com/ripple-graph/ripple/internal/catalog"
+	"github.com/ripple-graph/ripple/internal/config"
 	"github.com/ripple-graph/ripple/internal/marker"
 )
 
-func TestMarkers(t *testing.T) { marker.Run(t, typescript.Set(), "testdata/*.txtar") }
+func TestMarkers(t *testing.T) { marker.Run(t, catalog.For(config.Default()), "testdata/*.txtar") }
