@@ -109,6 +109,7 @@ func (l *lowering) call(n syntax.Node) semantic.Ref {
 		return l.Call(callee, []semantic.Ref{l.expr(args)}, 0)
 	}
 	refs := l.operands(args)
+	l.reflected(l.Expr(callee).Name, refs)
 	if method := l.Expr(callee); method.Op == semantic.Member && len(refs) == 1 && (method.Name == "append" || method.Name == "add") {
 		l.Fill(method.A, refs[0])
 	}
@@ -182,7 +183,7 @@ func (l *lowering) comprehension(n syntax.Node, container string) semantic.Expr 
 			for clause := range n.Children() {
 				switch clause.Kind() {
 				case "for_in_clause":
-					bind(clause.Field("left"), l.Derive(semantic.Expr{Op: semantic.Element, A: l.expr(clause.Field("right"))}))
+					bind(clause.Field("left"), l.element(clause.Field("right")))
 				case "if_clause":
 					l.Assume(l.test(clause.Child(0)), true)
 				}
@@ -193,6 +194,11 @@ func (l *lowering) comprehension(n syntax.Node, container string) semantic.Expr 
 	// The items are not spelt out, so they stand as one spread of a list of any length.
 	some := l.Derive(semantic.Expr{Op: semantic.Sequence, List: []semantic.Ref{item}})
 	return semantic.Expr{Op: semantic.Sequence, Name: container, List: []semantic.Ref{l.Derive(semantic.Expr{Op: semantic.Spread, A: some})}}
+}
+
+// element lowers what a loop runs over, and returns what it yields.
+func (l *lowering) element(n syntax.Node) semantic.Ref {
+	return l.Add(n.Line(), semantic.Expr{Op: semantic.Element, A: l.expr(n)})
 }
 
 func (l *lowering) lambda(n syntax.Node) semantic.Expr {
@@ -230,6 +236,9 @@ func (l *lowering) text(n syntax.Node) semantic.Ref {
 			written := part.Text()
 			if part.Has("escape_interpolation") {
 				written = strings.ReplaceAll(strings.ReplaceAll(written, "{{", "{"), "}}", "}")
+			}
+			if strings.Count(written, ".") > 1 {
+				l.importPath(written, part.Line())
 			}
 			parts = append(parts, l.Text(written, part.Line(), strings.Contains(prefix, "r")))
 		}

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"bytes"
 	"path"
 	"slices"
 
@@ -11,6 +12,9 @@ import (
 
 // declaredRoots holds, under the key "", the source roots that each pyproject.toml names.
 const declaredRoots lang.Topic[[]string] = "python/roots"
+
+// pytestKey, followed by a folder, marks a project that mentions pytest.
+const pytestKey = "python/pytest:"
 
 func extractProject(file *lang.File, out *lang.Facts) {
 	var settings any
@@ -30,6 +34,9 @@ func extractProject(file *lang.File, out *lang.Facts) {
 		roots = append(roots, path.Dir(folder))
 	}
 	declaredRoots.Export(out, "", roots)
+	if bytes.Contains(file.Text, []byte(pytest)) {
+		out.Export(pytestKey+path.Dir(file.Path), nil)
+	}
 }
 
 // stringsAt returns the strings at a path of keys, looking into every item of a list on the way.

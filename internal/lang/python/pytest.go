@@ -29,14 +29,37 @@ func (l *lowering) isTest(name string) bool {
 	return l.Owner() == semantic.Root || owner != nil && owner.Type == graph.Class && owner.Is(graph.Test)
 }
 
-func testCommand(file, _ string, tests []string) string {
-	words := []string{"pytest"}
+const pytest = "pytest"
+
+// chooseRunner gives a test file its runner: pytest, or the manage.py of a Django project that shows no sign of that.
+func chooseRunner(s *lang.Scope, unit *semantic.Unit) {
+	if !unit.Decls[semantic.Root].Is(semantic.Tests) {
+		return
+	}
+	s.Runner = pytest
+	for _, dir := range semantic.Ancestors(path.Dir(s.Path)) {
+		if s.Exists(path.Join(dir, "conftest.py")) || s.Exists(path.Join(dir, "pytest.ini")) || len(s.Lookup(pytestKey+dir)) > 0 {
+			s.Runner = pytest
+			return
+		}
+		if script := path.Join(dir, "manage.py"); s.Runner == pytest && s.Exists(script) {
+			s.Runner = script
+		}
+	}
+}
+
+func testCommand(file, runner string, tests []string) string {
+	words, whole, separator := []string{pytest}, file, "::"
+	if runner != pytest {
+		module := strings.TrimSuffix(strings.TrimPrefix(file, strings.TrimSuffix(runner, "manage.py")), ".py")
+		words, whole, separator = []string{"python", runner, "test"}, strings.ReplaceAll(module, "/", "."), "."
+	}
 	for _, test := range tests {
 		test, _, _ = strings.Cut(test, "~")
-		words = append(words, file+"::"+strings.ReplaceAll(test, ".", "::"))
+		words = append(words, whole+separator+strings.ReplaceAll(test, ".", separator))
 	}
 	if len(tests) == 0 {
-		words = append(words, file)
+		words = append(words, whole)
 	}
 	return lang.Command(words...)
 }

@@ -38,6 +38,8 @@ var Resolver = semantic.Resolver(&semantic.Dialect{
 	Fetches:      fetches,
 	Iterate:      []string{"__iter__", "__aiter__"},
 	Advance:      []string{"__next__", "__anext__"},
+	Implied:      implied,
+	Finish:       chooseRunner,
 	Folds:        folds,
 	Fold:         fold,
 })

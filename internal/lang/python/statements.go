@@ -32,7 +32,7 @@ func lower(file *lang.File, out *lang.Facts) *semantic.Builder {
 		receivers: map[semantic.DeclID]semantic.DeclID{}, fields: map[semantic.DeclID][]fieldAssignment{},
 	}
 	if l.testFile {
-		out.Runner = "pytest"
+		l.Decl(semantic.Root).Traits = semantic.Tests
 	}
 	l.block(tree.Root())
 	return l.Builder
@@ -74,7 +74,7 @@ func (l *lowering) statement(n syntax.Node) (exits bool) {
 	case "if_statement":
 		return l.conditional(n, alternatives(n))
 	case "for_statement":
-		l.assign(n.Field("left"), l.Derive(semantic.Expr{Op: semantic.Element, A: l.expr(n.Field("right"))}), n.Field("left"))
+		l.assign(n.Field("left"), l.element(n.Field("right")), n.Field("left"))
 		l.loop(n)
 	case "while_statement":
 		l.expr(n.Field("condition"))
@@ -169,11 +169,11 @@ func (l *lowering) with(n syntax.Node) {
 		if value.Kind() == "parenthesized_expression" {
 			value = value.Child(0)
 		}
-		if value.Kind() != "as_pattern" {
-			l.expr(value)
-			continue
+		manager := value
+		if value.Kind() == "as_pattern" {
+			manager = value.Child(0)
 		}
-		entered := l.Derive(semantic.Expr{Op: semantic.Enter, Name: method, A: l.expr(value.Child(0))})
+		entered := l.Add(manager.Line(), semantic.Expr{Op: semantic.Enter, Name: method, A: l.expr(manager)})
 		l.assign(value.Field("alias").Child(0), entered, value)
 	}
 }

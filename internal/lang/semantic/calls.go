@@ -173,16 +173,19 @@ func (s site) keyword(arg Ref) string {
 
 // clashes reports whether a value is surely not of a type.
 func (e *evaluator) clashes(wanted, v *value) bool {
-	if wanted == nil || v == nil {
+	if wanted == nil || v == nil || !e.descend() {
 		return false
 	}
+	defer e.ascend()
 	literal := func(v *value) bool {
 		return v.kind == textValue || v.kind == plainValue || v.kind == nullValue || e.isPrimitive(v)
 	}
 	known := literal(v) || v.kind == functionValue || v.kind == instanceValue || v.kind == tupleValue
 	switch wanted.kind {
-	case unionValue:
+	case unionValue, bothValue:
 		return !slices.ContainsFunc(wanted.args, func(one *value) bool { return !e.clashes(one, v) }) && v.kind != nullValue
+	case variableValue:
+		return e.clashes(e.typeOf(wanted.m, wanted.decl().Type), v)
 	case nullValue:
 		return known && v.kind != nullValue
 	case textValue:
@@ -224,8 +227,8 @@ func (e *evaluator) parameterType(function *value, position int, keyword string)
 		}
 		if !d.Is(Rest) {
 			return t
-		} else if t.is(tupleValue) {
-			return t.arg(position - i)
+		} else if t.is(tupleValue) && len(t.args) > 0 {
+			return t.args[min(max(position-i, 0), len(t.args)-1)]
 		}
 		return e.element(t)
 	}

@@ -43,6 +43,8 @@ type Dialect struct {
 	Constructors []string
 	// Invoke and Subscript name the methods behind a call of an object and behind an index.
 	Invoke, Subscript string
+	// Implied names the methods of its operand that an Enter, an Element or an Index runs.
+	Implied func(x *Expr) []string
 	// Describe names the method by which the value of a class's field gives what reading that field yields.
 	Describe string
 	// IsEnum reports whether the fields of a class with that outside base are its instances.

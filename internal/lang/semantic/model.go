@@ -217,7 +217,7 @@ const (
 	Whole
 	// Dotted is an expression of which only a member is used.
 	Dotted
-	// Tentative is a use that may well have no target, which is then no gap.
+	// Tentative is a use that a dynamic import suggests. It may well have no target, which is then no gap.
 	Tentative
 	// Stored is a subscript or a member that is assigned.
 	Stored

@@ -82,6 +82,14 @@ func (e *evaluator) linkExpr(ref Ref, x *Expr) {
 				e.linkReferent(x, r)
 			}
 		}
+		fallthrough
+	case Enter, Element:
+		if e.Implied == nil {
+			break
+		}
+		if v := e.value(e.own, x.A); e.isOwnInstance(v) {
+			e.linkSpecial(x, v, e.Implied(x)...)
+		}
 	}
 }
 
@@ -95,8 +103,10 @@ func (e *evaluator) linkName(ref Ref, x *Expr) {
 				e.linkReferent(x, above)
 			}
 		}
-		for i := first; r.inferred && i < len(e.scope.Edges); i++ {
-			e.scope.Edges[i].Confidence, e.scope.Edges[i].Rule = graph.Inferred, "query result"
+		if r.inferred {
+			infer(e.scope.Edges[first:], "query result")
+		} else if x.Is(Tentative) {
+			infer(e.scope.Edges[first:], "dynamic import")
 		}
 	}
 	switch {
@@ -105,6 +115,12 @@ func (e *evaluator) linkName(ref Ref, x *Expr) {
 		e.scope.Partial(int(x.Line), "the import %q leads to no file; check its path, or generate the file", x.Name)
 	case found == nil && x.Op != Super, len(found) == 1 && found[0].doubtful():
 		e.scope.Unresolved(x.Name, int(x.Line))
+	}
+}
+
+func infer(edges []graph.Edge, rule string) {
+	for i := range edges {
+		edges[i].Confidence, edges[i].Rule = graph.Inferred, rule
 	}
 }
 

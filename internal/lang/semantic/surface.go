@@ -36,7 +36,7 @@ func (u *Unit) tells(x *Expr) bool {
 	case Name:
 		d := &u.Decls[x.Decl]
 		return d.ID != "" || d.Next != 0 || d.Kind != Variable && d.Kind != Parameter
-	case Member, Call, Module, Injected, String, Concat:
+	case Member, Call, Module, Injected, String, Concat, Enter, Element:
 		return true
 	case Index:
 		return len(x.List) > 1 || len(x.List) == 1 && u.Exprs[x.List[0]].Op != Scalar

@@ -11,7 +11,7 @@ import (
 func (e *evaluator) accesses(yield func(lang.Access) bool) {
 	for ref := range e.own.Exprs {
 		x := &e.own.Exprs[ref]
-		if x.Op != Index && x.Op != Member || x.Is(Quiet|InType|Called|Imported) {
+		if x.Op != Index && x.Op != Member || x.Is(Quiet|Tentative|InType|Called|Imported) {
 			continue
 		}
 		e.steps = maxSteps

@@ -7,7 +7,7 @@ import (
 	"github.com/ripple-graph/ripple/internal/lang"
 )
 
-const maxText = 1 << 20
+const maxText, maxSpans = 1 << 20, 2000
 
 // Text implements lang.Expr.
 func (v view) Text() (lang.Text, bool) {
@@ -76,7 +76,7 @@ func (v view) foldParts(parts []Ref) (all lang.Text, known bool) {
 	for _, ref := range parts {
 		part := v.at(ref)
 		text, ok := part.Text()
-		if !ok || value.Len()+len(text.Value) > maxText {
+		if !ok || value.Len()+len(text.Value) > maxText || len(all.Spans)+len(text.Spans) > maxSpans {
 			text = part.written(lang.Hole)
 			text.Spans[0].Hole = part
 		}

@@ -116,7 +116,7 @@ func (l *lowering) addMember(d definition, object, value syntax.Node) (semantic.
 	d.owner, d.traits = l.extended(object)
 	callable := isFunction(unwrap(value)) || unwrap(value).Kind() == "class"
 	switch owner := l.Decl(d.owner); {
-	case d.owner == 0, l.typed && owner.Kind != semantic.Function:
+	case d.owner == 0, l.typed && (owner.Kind != semantic.Function || value.Kind() == "string"):
 		return 0, false
 	case d.name == "prototype" && value.Kind() == "object":
 		l.entries(d.owner, value, true)

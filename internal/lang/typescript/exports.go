@@ -93,6 +93,10 @@ func (l *lowering) exportWhole(target, value, whole syntax.Node) semantic.Ref {
 	switch {
 	case l.isExports(value), value.Kind() == "assignment_expression" && l.isExports(value.Field("left")):
 		return l.expr(value)
+	case value.Kind() == "object" && !value.Child(0).Exists():
+		object := l.expr(value)
+		l.offer(semantic.WholeExport, object)
+		return object
 	case value.Kind() == "object":
 		l.exportEntries(value)
 		return l.literal(semantic.Root)
@@ -172,7 +176,7 @@ func (l *lowering) extendWhole() {
 		return
 	}
 	whole := l.Expr(link.Values[0]).Decl
-	if kind := l.Decl(whole).Kind; kind != semantic.Function && kind != semantic.Class && kind != semantic.Variable {
+	if kind := l.Decl(whole).Kind; kind == 0 || kind == semantic.Link || kind == semantic.Namespace {
 		return
 	}
 	for _, id := range l.MembersSoFar(semantic.Root) {

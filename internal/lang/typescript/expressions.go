@@ -158,8 +158,12 @@ func (l *lowering) callOf(function, n syntax.Node) semantic.Ref {
 		return l.invoke(callee, []semantic.Ref{l.template(args)}, n, 0)
 	}
 	refs := l.arguments(n)
-	if l.inherits(function, refs); len(refs) > 0 && function.Field("property").Text() == "push" {
+	l.inherits(function, refs)
+	switch method := function.Field("property").Text(); {
+	case method == "push" && len(refs) > 0:
 		l.Fill(l.Expr(callee).A, refs[0])
+	case method == "spyOn" && len(refs) > 1 && content(args.Child(1)) != "":
+		l.Member(refs[0], content(args.Child(1)), args.Child(1).Line())
 	}
 	return l.invoke(callee, refs, n, 0)
 }
