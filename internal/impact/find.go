@@ -17,7 +17,7 @@ import (
 func Find(g *index.Graph, target string) (graph.Node, error) {
 	target = strings.TrimSpace(target)
 	for _, matcher := range []func(*index.Graph, string) []graph.Node{byID, byLine, byName, byRoute, byFileName} {
-		switch matches := matcher(g, target); {
+		switch matches := withoutMirrors(g, matcher(g, target)); {
 		case len(matches) == 1:
 			return matches[0], nil
 		case len(matches) > 1:
@@ -25,6 +25,21 @@ func Find(g *index.Graph, target string) (graph.Node, error) {
 		}
 	}
 	return graph.Node{}, &UnknownError{target, suggestions(g, target), g.Problems()}
+}
+
+// withoutMirrors drops the matches that mirror a column among them, since its answer has them too.
+func withoutMirrors(g *index.Graph, matches []graph.Node) []graph.Node {
+	for _, column := range slices.Clone(matches) {
+		if len(matches) == 1 || !strings.HasPrefix(column.ID, "column:") {
+			continue
+		}
+		for e := range g.Edges(column.ID) {
+			matches = slices.DeleteFunc(matches, func(n graph.Node) bool {
+				return e.Type == graph.Mirrors && !inDatabase(n.ID) && (n.ID == e.From || n.ID == e.To)
+			})
+		}
+	}
+	return matches
 }
 
 // FindAll is Find, except that a folder stands for the files in it.

@@ -1,7 +1,7 @@
 package lang
 
 // A Tracer is an Expr that can be followed back one step at a time, for an observer to which the
-// members and functions on the way matter.
+// members and functions on the way matter. Tracers are equal if they are the same expression.
 type Tracer interface {
 	// Holder is the id of the node in which the expression stands.
 	Holder() string
@@ -11,6 +11,6 @@ type Tracer interface {
 	// Sources lists the expressions whose value this one may merely pass on: what a name or member is
 	// assigned, what a called function returns, the branches of a choice, and any annotation.
 	Sources() []Expr
-	// Spreads lists what is spread into the object literal that Items describes.
+	// Spreads lists what Items lacks: what is spread into an object, or pushed on a list that starts empty.
 	Spreads() []Expr
 }

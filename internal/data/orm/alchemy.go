@@ -188,7 +188,7 @@ func (m *model) alchemyConstraint(s *lang.Scope, from string, call *lang.Call) {
 	u.offer(s)
 }
 
-var alchemyMethods = strings.Fields("Table filter_by values update order_by group_by load_only sqlmodel_update validates")
+var alchemyMethods = strings.Fields("Table filter_by values update order_by group_by load_only sqlmodel_update model_validate validates")
 
 func alchemyCall(s *lang.Scope, call *lang.Call) {
 	u := use{From: call.From}
@@ -203,6 +203,8 @@ func alchemyCall(s *lang.Scope, call *lang.Call) {
 		return
 	case "filter_by":
 		u.Names, u.Doubtful = keyNames(call.From, call.Args, false), true
+	case "model_validate":
+		u.Names = keyNames(call.From, items(option(call.Args, "update")), true)
 	case "values", "update", "sqlmodel_update":
 		if u.Names = keyNames(call.From, items(call.Arg(0)), true); call.Name == "values" {
 			u.Names = append(u.Names, keyNames(call.From, call.Args, true)...)

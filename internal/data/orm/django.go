@@ -181,8 +181,7 @@ func djangoOptions(s *lang.Scope, class lang.Class) {
 				about = append(about, decorator.Arg(0))
 			}
 		}
-		t := tracer{django, maxSteps}
-		if found, ok := t.first(about...); ok && found.Path == nil {
+		if found, ok := newTracer(django).first(about...); ok && found.Path == nil {
 			subject = found.ref
 		}
 	}

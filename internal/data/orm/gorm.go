@@ -146,8 +146,6 @@ func gormCall(s *lang.Scope, call *lang.Call) {
 	u.offer(s)
 }
 
-func isParameter(origin string) bool { return strings.TrimRight(origin, "0123456789") != origin }
-
 func isStruct(t lang.Type) bool {
 	return t.Class != nil && len(t.Class.Fields())+len(t.Class.Bases()) > 0
 }

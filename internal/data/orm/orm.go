@@ -37,11 +37,12 @@ func Set() lang.Set {
 			{Name: "prisma", Layer: graph.ModuleLayer, Files: []string{"*.prisma"}, Extract: extractPrismaSchema, Resolver: schemas},
 		},
 		Observers: []*lang.Observer{
-			{Extracted: noteLibraries, Accesses: observeRows},
+			{Extracted: noteLibraries, Accesses: observeRows, Open: openArguments},
 			gorm.observer(gormClass, gormCall, gormMethods...),
 			dbTags.observer(taggedClass, scanCall, scanMethods...),
 			django.observer(djangoClass, djangoCall, djangoMethods...),
 			alchemy.observer(alchemyClass, alchemyCall, alchemyMethods...),
+			(django | alchemy).observer(nil, reflectiveCall, "getattr", "setattr", "hasattr"),
 			prisma.observer(nil, prismaCall, prismaMethods...),
 			typeORM.observer(typeORMClass, typeORMCall, typeORMMethods...),
 			drizzle.observer(nil, drizzleCall, drizzleMethods...),

@@ -1,11 +1,8 @@
 package orm
 
 import (
-	"iter"
-	"slices"
 	"strings"
 
-	"github.com/ripple-graph/ripple/internal/graph"
 	"github.com/ripple-graph/ripple/internal/lang"
 )
 
@@ -13,7 +10,8 @@ import (
 // A library's types are not in the repository, so it goes by what the library's methods are known to return.
 type tracer struct {
 	libraries library
-	steps     int
+	// seen holds the answer for each expression, since the branches that assign a variable meet again.
+	seen map[lang.Expr]*traced
 }
 
 // maxSteps bounds the search for one expression's model.
@@ -29,23 +27,38 @@ type traced struct {
 }
 
 func trace(s *lang.Scope, e lang.Expr) (traced, bool) {
-	t := tracer{inUse(s), maxSteps}
-	return t.value(e)
+	return newTracer(inUse(s)).value(e)
 }
+
+func newTracer(libraries library) *tracer { return &tracer{libraries, map[lang.Expr]*traced{}} }
 
 func (t *tracer) value(e lang.Expr) (traced, bool) {
 	steps, ok := e.(lang.Tracer)
-	if t.steps--; !ok || t.steps < 0 {
+	if !ok {
 		return traced{}, false
 	}
+	if _, seen := t.seen[e]; !seen && len(t.seen) < maxSteps {
+		t.seen[e] = nil
+		if found, ok := t.derive(e, steps); ok {
+			t.seen[e] = &found
+		}
+	}
+	if found := t.seen[e]; found != nil {
+		return *found, true
+	}
+	return traced{}, false
+}
+
+func (t *tracer) derive(e lang.Expr, steps lang.Tracer) (traced, bool) {
 	if found, ok := ofType(e.Type()); ok {
 		return found, true
 	}
 	sources := steps.Sources()
+	step := steps.Step()
 	if found, ok := t.first(sources...); ok {
 		return found, true
 	}
-	switch step := steps.Step(); {
+	switch {
 	case step.Kind == lang.Member:
 		return t.member(step.Of[0], step.Name)
 	case step.Kind == lang.Item:
@@ -60,18 +73,22 @@ func (t *tracer) value(e lang.Expr) (traced, bool) {
 		return t.callback(step.Of[0].Call(), step.Name)
 	case sources == nil && e.Call() != nil:
 		return t.call(e.Call())
+	case step.Kind == lang.Opaque && step.Name != "" && isParameter(e.Origin()):
+		return traced{ref: ref{Model: givenKey + e.Origin()}}, true
 	}
 	return traced{}, false
 }
 
-func (t *tracer) first(candidates ...lang.Expr) (traced, bool) {
+// first returns the first candidate's model. That of a parameter is a last resort.
+func (t *tracer) first(candidates ...lang.Expr) (best traced, ok bool) {
 	for _, e := range candidates {
-		if found, ok := t.value(e); ok {
-			found.typed = false
-			return found, true
+		if found, traceable := t.value(e); traceable && (!ok || !found.isGiven()) {
+			if best, ok = (traced{ref: found.ref, chained: found.chained}), true; !found.isGiven() {
+				break
+			}
 		}
 	}
-	return traced{}, false
+	return best, ok
 }
 
 // ofType returns the model of a class, of a collection of them, or of a type that Prisma generates.
@@ -191,38 +208,4 @@ func (t *tracer) pythonCall(call *lang.Call) (traced, bool) {
 	}
 	found.chained = found.chained && !strings.Contains(call.Name, "get") && !isOneOf(call.Name, "first last create latest earliest afirst alast acreate")
 	return found, true
-}
-
-// observeRows finds the fields that are read from a query's rows, where the resolver could not.
-func observeRows(s *lang.Scope, accesses iter.Seq[lang.Access]) {
-	if inUse(s) == 0 {
-		return
-	}
-	type spot struct {
-		line int
-		name string
-	}
-	resolved, doubted := map[spot]bool{}, map[spot]bool{}
-	for _, e := range s.Edges {
-		resolved[spot{e.Line, lastName(graph.Qualified(e.To))}] = true
-	}
-	for _, gap := range s.Gaps {
-		doubted[spot{gap.Line, gap.Name}] = true
-	}
-	claimed := map[spot]bool{}
-	for access := range accesses {
-		here := spot{access.Line, access.Name}
-		if access.Kind != lang.Member || isOneOf(access.Name, "objects query c length DoesNotExist") || strings.HasPrefix(access.Name, "$") {
-			continue
-		}
-		row, ok := trace(s, access.Of[0])
-		if !ok || row.typed && resolved[here] {
-			continue
-		}
-		claimed[here] = true
-		n := name{Text: access.Name, From: access.From, Line: access.Line, Write: access.Stored}
-		use{ref: row.ref, From: access.From, Names: []name{n}, Rule: "row of a model's query", Doubtful: doubted[here]}.offer(s)
-	}
-	// The linker brings back the gaps that it cannot close.
-	s.Gaps = slices.DeleteFunc(s.Gaps, func(gap graph.Gap) bool { return gap.Kind == graph.Unresolved && claimed[spot{gap.Line, gap.Name}] })
 }

@@ -65,10 +65,12 @@ type linker struct {
 	*lang.Scope
 	byHolder map[string][]use
 	clauses  []sql.Clause
+	// parameters holds the answers of given, and no model for one that is being worked out.
+	parameters map[string]target
 }
 
 func linkUses(s *lang.Scope, all []use) {
-	l := &linker{Scope: s, byHolder: map[string][]use{}}
+	l := &linker{Scope: s, byHolder: map[string][]use{}, parameters: map[string]target{}}
 	for _, u := range all {
 		l.byHolder[u.From] = append(l.byHolder[u.From], u)
 	}
@@ -79,6 +81,9 @@ func linkUses(s *lang.Scope, all []use) {
 		target := l.follow(l.unalias(u, maxAncestors))
 		if target.line == nil && !u.Doubtful && !l.hasReverse(target, u.Names) {
 			continue
+		}
+		if u.isGiven() {
+			u.Rule = "model that the callers give"
 		}
 		l.bind(target, u.Names, u.Rule)
 		if t := table(s, target.line...); t != nil {
@@ -173,6 +178,9 @@ func (l *linker) target(key, asker string) target {
 	if strings.HasPrefix(key, tableKey) {
 		return l.tableModel(key)
 	}
+	if strings.HasPrefix(key, givenKey) {
+		return l.given(key)
+	}
 	t := target{key, ancestry(l.Scope, key, asker)}
 	for len(t.line) > 0 && t.line[0].Value.ID == "" {
 		t.key, t.line = t.line[0].Value.Parent, t.line[1:]
@@ -239,6 +247,7 @@ func (l *linker) bind(t target, names []name, rule string) {
 			if n.Line > 0 {
 				l.Unresolved(n.Text, n.Line)
 			}
+			l.bind(target{}, n.Below, rule)
 			continue
 		}
 		if f.ID != "" && !f.shared(l.Scope) {

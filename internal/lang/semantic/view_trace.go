@@ -60,10 +60,18 @@ func (v view) Sources() []lang.Expr {
 // Spreads implements lang.Tracer.
 func (v view) Spreads() []lang.Expr {
 	v = v.source()
-	if x := v.expr(); x.Op == Literal && v.m.Decls[x.Decl].Kind == Object {
+	x := v.expr()
+	if x.Op == Literal && v.m.Decls[x.Decl].Kind == Object {
 		return v.given(v.m.Decls[x.Decl].Bases...)
 	}
-	return nil
+	var pushed []Ref
+	for ref := int(v.ref); x.Op == Sequence && len(x.List) == 0 && ref < len(v.m.Exprs); ref++ {
+		call := &v.m.Exprs[ref]
+		if callee := &v.m.Exprs[call.A]; call.Op == Call && (callee.Name == "push" || callee.Name == "append") && v.at(callee.A).source() == v {
+			pushed = append(pushed, call.List...)
+		}
+	}
+	return v.given(pushed...)
 }
 
 // held returns a declaration's annotation and values.
