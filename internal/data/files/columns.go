@@ -25,18 +25,17 @@ type match struct {
 
 // linkNames links code to the columns, keys or sheets that it spells: in the files from which the
 // value came, and in those that it goes into.
-func (f *flow) linkNames(a act, in *frame, made map[string]int) {
+func (f *flow) linkNames(a act, in *frame, made map[string]bool) {
 	sources := f.sources(in, a.Values...)
 	if len(sources) == 0 && a.Verb != makes {
 		return
 	}
-	for _, name := range f.texts(a.Object, in) {
+	for _, name := range f.names(a.Object, in) {
 		if strings.Contains(name.text, lang.Hole) {
 			continue
 		}
 		f.visits = 0
-		line, madeHere := made[name.text]
-		isMade := a.Verb == makes || madeHere && line < a.Line || slices.ContainsFunc(f.scope.Lookup(madeKey+name.text), func(maker lang.Export) bool {
+		isMade := a.Verb == makes || made[name.text] || slices.ContainsFunc(f.scope.Lookup(madeKey+name.text), func(maker lang.Export) bool {
 			return maker.Path != f.scope.Path && slices.Contains(f.passed, maker.Path)
 		})
 		f.linkName(a, name, sources, a.Verb == names && !isMade)
@@ -71,7 +70,7 @@ func (f *flow) linkName(a act, name fact, sources []fact, required bool) {
 	}
 	for _, m := range matches {
 		e := graph.Edge{From: a.From, Type: graph.Reads, To: f.partNode(m.file, m.part), Line: a.Line, Rule: cmp.Or(name.rule, m.rule)}
-		if e.Implicit = !strings.EqualFold(m.part.Name(), name.text) || isGiven(name.rule); a.Speller != "" {
+		if e.Implicit = !strings.EqualFold(m.part.Name(), lang.OneLine(name.text)) || isGiven(name.rule); a.Speller != "" {
 			f.edge(graph.Edge{From: a.Speller, Type: e.Type, To: e.To, Rule: e.Rule, Implicit: e.Implicit})
 			e.Implicit = true
 		}
@@ -142,7 +141,7 @@ func (f *flow) isUnseen(file string) bool {
 }
 
 func (k fact) unseenPart(name string) (tabular.Part, bool) {
-	names := append(slices.Clone(k.keys), name)
+	names := append(slices.Clone(k.keys), lang.OneLine(name))
 	return tabular.Part{Names: names}, positionOf(name) < 0 && (len(names) == 1 || len(names) == 2 && isWorkbook(k.file))
 }
 

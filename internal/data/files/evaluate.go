@@ -139,17 +139,24 @@ func (f *flow) data(v value, in *frame) []fact {
 	return found
 }
 
-// texts returns the texts that a value may be, with the values of settings in place of their keys.
-func (f *flow) texts(v value, in *frame) []fact { return f.textsOf(f.evaluate(v, in), in) }
+// names returns the texts that a value may be or, if it is a list, may hold.
+func (f *flow) names(v value, in *frame) []fact {
+	facts := f.evaluate(v, in)
+	names := f.textsOf(facts, in)
+	for _, k := range facts {
+		for _, m := range k.members {
+			names = append(names, f.textsOf(f.evaluate(m, k.in), k.in)...)
+		}
+	}
+	return names
+}
 
+// textsOf returns the texts among the facts, with the values of settings in place of their keys.
 func (f *flow) textsOf(facts []fact, in *frame) []fact {
 	var texts []fact
 	for _, k := range facts {
 		if k.text != "" {
 			texts = append(texts, k)
-		}
-		for _, m := range k.members {
-			texts = append(texts, f.texts(m, k.in)...)
 		}
 		if len(k.keys) > 0 && !k.guessed {
 			for _, setting := range tabular.Setting(f.scope, k.file, k.keys) {
@@ -190,7 +197,7 @@ func (f *flow) composed(v value, in *frame) []fact {
 
 // selected returns what lies at a key of a list, a file's data or a path.
 func (f *flow) selected(whole fact, key value, in *frame) []fact {
-	names := f.texts(key, in)
+	names := f.textsOf(f.evaluate(key, in), in)
 	var found []fact
 	switch {
 	case whole.members != nil && len(names) == 0:
@@ -208,7 +215,7 @@ func (f *flow) selected(whole fact, key value, in *frame) []fact {
 		return ancestor(whole, key.Text)
 	case whole.file == "":
 		return []fact{whole}
-	case len(names) != 1 || key.Kind == list:
+	case len(names) != 1:
 		// Of a table, these are some rows or columns. Of a document, the level is lost.
 		whole.guessed = whole.guessed || key.Kind != nothing && !tabular.IsTable(whole.file)
 	case positionOf(names[0].text) < 0:

@@ -111,7 +111,7 @@ func pythonOpening(c *lang.Call, library string) opening {
 		if library == "shutil" {
 			return opening{place: c.Arg(1, "dst"), verb: writes, source: c.Arg(0, "src")}
 		}
-	case "ExcelFile", "load_workbook", "open_workbook", "loadtxt", "genfromtxt", "imread":
+	case "ExcelFile", "load_workbook", "open_workbook", "loadtxt", "genfromtxt", "imread", "load_model", "load_npz":
 		return opening{place: pathArg(c)}
 	case "ExcelWriter", "savefig", "imwrite", "Workbook":
 		return opening{place: pathArg(c), verb: writes}

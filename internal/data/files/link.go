@@ -12,13 +12,7 @@ import (
 const ruleHandedOn = "what a program reads and hands to a writer goes into the output"
 
 func link(s *lang.Scope, acts []act) {
-	// made holds the line on which the file first makes each column.
-	made := map[string]int{}
-	for _, a := range slices.Backward(acts) {
-		if a.Verb == makes {
-			made[a.Object.Text] = a.Line
-		}
-	}
+	made := madeIn(acts)
 	for _, a := range acts {
 		f, in := &flow{scope: s}, &frame{function: a.From}
 		switch a.Verb {
@@ -33,6 +27,21 @@ func link(s *lang.Scope, acts []act) {
 		}
 	}
 	linkUnnamedKeys(s)
+}
+
+// madeIn returns the columns that a file makes before it first reads them.
+func madeIn(acts []act) map[string]bool {
+	first := map[string]act{}
+	for _, a := range acts {
+		if known, ok := first[a.Object.Text]; (a.Verb == makes || a.Verb == names) && (!ok || a.Line < known.Line || a.Line == known.Line && a.Verb == names) {
+			first[a.Object.Text] = a
+		}
+	}
+	made := map[string]bool{}
+	for name, a := range first {
+		made[name] = a.Verb == makes
+	}
+	return made
 }
 
 // linkUnnamedKeys links code that takes a document, or a branch of one, and names nothing inside it, to

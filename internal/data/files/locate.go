@@ -59,7 +59,7 @@ func (f *flow) locate(spelt, source string, v verb) []fact {
 		return nil
 	}
 	pattern := strings.ReplaceAll(template, lang.Hole, "*")
-	if pattern != template && !isSpecific(pattern) {
+	if pattern != template && !isSpecific(pattern) || strings.Trim(pattern, "*./") == "" {
 		return nil
 	}
 	folders, rule := []string{"."}, ""

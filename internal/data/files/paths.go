@@ -14,7 +14,7 @@ func (d *describer) place(o opening) value {
 	if o.pattern != "" {
 		place = value{Kind: nested, Of: []value{place, text(o.pattern)}}
 	}
-	if o.doubtful && !place.mayBePath() {
+	if o.doubtful && !place.mayBePath() && (!d.data || !place.hasParameter() && !place.mayHoldData()) {
 		return value{}
 	}
 	return place

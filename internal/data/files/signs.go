@@ -24,7 +24,7 @@ func signsFor(file string) (data, opener []string) {
 	case ".go":
 		return []string{"encoding/csv", `.csv"`, "excelize", `.yaml"`, `.json"`}, []string{"os.Open", "os.Create", "ReadFile(", "WriteFile(", "filepath.Join("}
 	case ".py":
-		data = append(data, "pandas", "polars", "numpy", "openpyxl", "joblib", "torch", "yaml", "json.load(", " df[", " df.", "(df", "groupby(")
+		data = append(data, "pandas", "polars", "numpy", "openpyxl", "joblib", "torch", "tensorflow", "yaml", "json.load(", " df[", " df.", "(df", "groupby(")
 		return data, []string{"open(", "read_text(", "read_bytes(", "write_text(", "write_bytes(", "path.join(", "Path(", "shutil.copy", "savefig("}
 	case ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts":
 		return data, []string{"readFile", "writeFile", "appendFile", "copyFile", "ReadStream(", "WriteStream(", "path.join(", "path.resolve(", "fetch("}
