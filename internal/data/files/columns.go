@@ -209,7 +209,10 @@ func (f *flow) linkMadeColumn(a act, in *frame) {
 			columns = tabular.Parts{part}
 		}
 		if len(columns) == 1 {
-			f.edge(graph.Edge{From: a.From, Type: graph.Writes, To: f.partNode(output.file, columns[0]), Line: a.Line, Rule: ruleMade})
+			f.edge(graph.Edge{From: a.From, Type: graph.Writes, To: f.partNode(output.file, columns[0]), Line: a.Line, Rule: ruleMade, Implicit: a.Speller != ""})
+			if a.Speller != "" {
+				f.edge(graph.Edge{From: a.Speller, Type: graph.Writes, To: columns[0].ID(output.file), Rule: ruleMade})
+			}
 		}
 	}
 }

@@ -68,7 +68,8 @@ func (d *describer) derivation(how lang.Derivation) value {
 		return member(d.value(how.Of[0]), how.Name)
 	case lang.Item:
 		var key value
-		if len(how.Of) > 1 {
+		// A column of groups comes with the columns by which they are grouped.
+		if c := how.Of[0].Call(); len(how.Of) > 1 && (c == nil || c.Name != "groupby") {
 			key = d.value(how.Of[len(how.Of)-1])
 		}
 		return wrap(item, d.value(how.Of[0]), key)

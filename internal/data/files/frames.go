@@ -12,6 +12,8 @@ import (
 func madeColumns(c *lang.Call) []spelling {
 	var found []spelling
 	switch c.Name {
+	case "append", "push", "map", "dump", "dumps", "stringify", "writerows":
+		return recordKeys(c.Arg(0))
 	case "DataFrame":
 		return spelt(c, 0, "data", "columns")
 	case "DictWriter":
@@ -38,6 +40,21 @@ func madeColumns(c *lang.Call) []spelling {
 		}
 	}
 	return found
+}
+
+// recordKeys returns the keys of a literal record, also of one in a list or that a function literal returns.
+func recordKeys(e lang.Expr) []spelling {
+	if e == nil {
+		return nil
+	}
+	items := e.Items()
+	if len(items) == 1 && items[0].Name == "" {
+		e, items = items[0].Expr, items[0].Items()
+	}
+	if len(items) == 0 || items[0].Name == "" {
+		return nil
+	}
+	return spellings(lang.Arg{Expr: e})
 }
 
 // frameColumns returns the columns that a data frame's method is given.

@@ -90,10 +90,10 @@ func (d *describer) recordNames(c *lang.Call) {
 			d.recordSpellings(here, wrap(item, d.value(c.Receiver), d.value(c.Arg(0))), spelt(c, 1))
 		}
 	}
+	d.recordSpellings(act{Verb: makes, From: c.From, Line: c.Line}, value{}, madeColumns(c))
 	if !isPython(d.scope.Path) {
 		return
 	}
-	d.recordSpellings(act{Verb: makes, From: c.From, Line: c.Line}, value{}, madeColumns(c))
 	switch library := libraryOf(c); {
 	case isFrameLibrary(library) && (strings.HasPrefix(c.Name, "read_") || strings.HasPrefix(c.Name, "scan_")):
 		table := d.valueOfCall(c)
@@ -164,7 +164,7 @@ func spellings(args ...lang.Arg) []spelling {
 		}
 		for _, item := range items {
 			s := spelling{name: cmp.Or(item.Name, textOf(item.Expr)), line: item.Line()}
-			if s.speller = cmp.Or(item.Symbol().ID, arg.Symbol().ID); s.speller != "" || item.Name != "" && s.line == 0 {
+			if s.speller = spellerOf(item, arg); s.speller != "" || item.Name != "" && s.line == 0 {
 				s.line = arg.Line()
 			}
 			if s.name == "" {
@@ -176,4 +176,12 @@ func spellings(args ...lang.Arg) []spelling {
 		}
 	}
 	return found
+}
+
+// spellerOf returns the declaration that holds a name: the constant that it is, or the one whose list or mapping has it.
+func spellerOf(item, whole lang.Arg) string {
+	if item.Name != "" {
+		return whole.Symbol().ID
+	}
+	return cmp.Or(item.Symbol().ID, whole.Symbol().ID)
 }
