@@ -45,3 +45,8 @@ func (r Repo) Commit(ctx context.Context, revision string) (string, error) {
 	}
 	return id, err
 }
+
+// LastChange returns the commit that last changed a file on a branch; for a merged change, the merge.
+func (r Repo) LastChange(ctx context.Context, revision, path string) (string, error) {
+	return r.Line(ctx, "rev-list", "--first-parent", "--max-count=1", "--end-of-options", revision, "--", ":(literal)"+path)
+}

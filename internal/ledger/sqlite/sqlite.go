@@ -138,7 +138,7 @@ func (s *store) transact(ctx context.Context, readOnly bool, body func(*session,
 		if err != nil {
 			return err
 		}
-		defer tx.Rollback()
+		defer func() { _ = tx.Rollback() }() // which fails after a commit
 		in := &session{ctx: ctx, tx: tx, prepared: map[string]*sql.Stmt{}}
 		version, err := s.format(in)
 		if err != nil {
