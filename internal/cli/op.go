@@ -34,6 +34,9 @@ func (a *app) addOp(root *cobra.Command, op *ops.Op) {
 		cmd.Flags().StringVar(format, "format", "text", "one of "+strings.Join(formats, ", "))
 		completeFlag(cmd, "format", formats)
 	}
+	if op.Command.Confirm != "" {
+		confirmFirst(cmd, op.Command.Confirm)
+	}
 	cmd.ValidArgsFunction = a.completeArgs(params)
 	cmd.Args = cobra.ArbitraryArgs
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

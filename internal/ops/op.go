@@ -43,6 +43,8 @@ type Command struct {
 	Words    string
 	Group    Group
 	Examples string
+	// Confirm is a question to put to a person at a terminal first, unless they pass --yes.
+	Confirm string
 }
 
 // A Group is a heading in the help.
@@ -50,13 +52,14 @@ type Group string
 
 // The groups, in the order of Groups.
 const (
-	Ask     Group = "Ask"
-	Connect Group = "Connect"
-	Manage  Group = "Manage"
+	Ask        Group = "Ask"
+	Coordinate Group = "Coordinate"
+	Connect    Group = "Connect"
+	Manage     Group = "Manage"
 )
 
 // Groups lists the groups as the help shows them.
-var Groups = []Group{Ask, Connect, Manage}
+var Groups = []Group{Ask, Coordinate, Connect, Manage}
 
 // A Result is what an operation gives. It encodes as a JSON object.
 type Result interface {

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -57,6 +58,12 @@ func ignoredIn(top, dir string) bool {
 	relative, _ := filepath.Rel(top, dir)
 	ignored, _ := git.Repo{Dir: top}.Ignored(context.Background(), []string{filepath.ToSlash(relative)})
 	return len(ignored) > 0
+}
+
+// Check returns why nothing can be done in the project: it is no project, or its settings are wrong.
+func (p *Project) Check() error {
+	_, err := p.Settings()
+	return cmp.Or(refuseRoot(p.Root), err)
 }
 
 // refuseRoot keeps an agent that was started in the wrong place from indexing a whole disk.
