@@ -48,7 +48,8 @@ func (e *evaluator) call(callee *value, at site) *value {
 	if !result.isOpen() {
 		return result
 	}
-	return e.substitute(e.substitute(result, function.env), e.infer(function, function.entity, at, 0))
+	env := e.infer(function, function.entity, at, 0)
+	return e.refined(func() *value { return e.substitute(e.substitute(result, function.env), env) })
 }
 
 // outsideResult names the result of an outside call, and notes a class of the repository that went into it.

@@ -38,6 +38,19 @@ func (e *evaluator) descend() bool {
 
 func (e *evaluator) ascend() { e.depth-- }
 
+// maxRefinement is how many of the steps may go into a type's arguments.
+const maxRefinement = maxSteps / 16
+
+// refined fills in a value's type parameters as far as a share of the steps allows. So a type whose
+// arguments are too involved still has its own members.
+func (e *evaluator) refined(fill func() *value) *value {
+	left, share := e.steps, min(e.steps/2, maxRefinement)
+	e.steps = share
+	v := fill()
+	e.steps = left - share + max(e.steps, 0)
+	return v
+}
+
 // A slot is the key of a result that a module caches.
 type slot int32
 
@@ -66,8 +79,8 @@ func (e *evaluator) cached(m *module, key slot, compute func() *value) *value {
 	m.remember(key, unknown)
 	v := compute()
 	e.ascend()
-	if v != nil {
-		m.remember(key, v)
+	if v != nil || e.steps < 0 {
+		m.remember(key, v) // nil lets a place with more steps left try again
 	}
 	return v
 }

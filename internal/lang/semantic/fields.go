@@ -37,7 +37,7 @@ func (e *evaluator) valueOf(r referent) *value {
 		if r.receiver.kind == instanceValue || r.receiver.kind == classValue {
 			env = append(slices.Clip(env), binding{r.owner.entity, r.receiver.as(instanceValue)})
 		}
-		v = e.substitute(v, env)
+		v = e.refined(func() *value { return e.substitute(v, env) })
 	}
 	if d := r.decl(); e.Describe != "" && d.Kind == Variable && !d.Is(Assigned) && r.owner.is(instanceValue) {
 		return e.classField(r, v)

@@ -155,7 +155,9 @@ func (l *lowering) callOf(function, n syntax.Node) semantic.Ref {
 	}
 	callee, args := l.expr(function), n.Field("arguments")
 	if args.Kind() == "template_string" {
-		return l.invoke(callee, []semantic.Ref{l.template(args)}, n, 0)
+		// hideMisread left the type arguments between the two.
+		l.spelt(strings.TrimPrefix(n.Before(args)[len(n.Before(function))+len(function.Text()):], "<"), function.EndLine())
+		return l.Call(callee, []semantic.Ref{l.template(args)}, 0)
 	}
 	refs := l.arguments(n)
 	l.inherits(function, refs)

@@ -12,20 +12,45 @@ import (
 
 // The two grammars differ in what "<T>" starts: a cast or a tag. JavaScript is read as TSX.
 var (
-	plainGrammar = &syntax.Grammar{Language: grammar.LanguageTypescript, Prepare: hideAssertions, Repair: hideNewSyntax}
-	tagGrammar   = &syntax.Grammar{Language: grammar.LanguageTSX, Prepare: hideAssertions, Repair: hideAmpersands}
+	plainGrammar = &syntax.Grammar{Language: grammar.LanguageTypescript, Prepare: hideMisread, Repair: hideNewSyntax}
+	tagGrammar   = &syntax.Grammar{Language: grammar.LanguageTSX, Prepare: hideMisread, Repair: hideAmpersands}
 )
 
-// hideAssertions blanks the "!" of "x!.y", since the grammar takes "a && x!.y" for "(a && x)!.y".
-func hideAssertions(text []byte) {
+// hideMisread blanks what the grammar accepts with another meaning. It takes "a && x!.y" for
+// "(a && x)!.y", and the type arguments of a tagged template for two comparisons.
+func hideMisread(text []byte) {
 	for i := 1; i < len(text)-1; i++ {
-		if text[i] != '!' || text[i+1] != '.' && text[i+1] != '(' && text[i+1] != '[' {
-			continue
-		}
-		if c := text[i-1]; c == ')' || c == ']' || c == '_' || c == '$' || '0' <= c && c <= '9' || 'a' <= c|' ' && c|' ' <= 'z' {
+		switch next := text[i+1]; {
+		case text[i] == '!' && (next == '.' || next == '(' || next == '[') && endsOperand(text[i-1]):
 			text[i] = ' '
+		case text[i] == '>' && next == '`':
+			types := text[typeArgumentsStart(text, i) : i+1]
+			copy(types, blanked(types))
 		}
 	}
+}
+
+func endsOperand(c byte) bool {
+	return c == ')' || c == ']' || c == '_' || c == '$' || '0' <= c && c <= '9' || 'a' <= c|' ' && c|' ' <= 'z'
+}
+
+// typeArgumentsStart returns where the angle brackets open that close at the end, or end+1 if they
+// follow no operand, or are text inside a template.
+func typeArgumentsStart(text []byte, end int) int {
+	for i, depth := end, 0; i > 0 && text[i] != '`' && text[i] != '$'; i-- {
+		if text[i] == '>' && text[i-1] != '=' {
+			depth++
+		} else if text[i] == '<' {
+			depth--
+		}
+		if depth == 0 {
+			if endsOperand(text[i-1]) {
+				return i
+			}
+			break
+		}
+	}
+	return end + 1
 }
 
 // A disguise fills the first group of each match with one character.
@@ -40,9 +65,11 @@ var disguises = sync.OnceValue(func() []disguise {
 		// A generic call signature after a member that has no semicolon.
 		{regexp.MustCompile(`(?:[\w)\]}"']|[^=]>)` + comments + `\n[ \t]*([ \t])<\s*(?:const |\w+(?:[,>]| extends | =))`), ';'},
 		// The variance of a type parameter.
-		{regexp.MustCompile(`[<,]` + comments + `((?:in )?out|in)\s+[A-Z]`), ' '},
+		{regexp.MustCompile(`[<,]` + comments + `(?:const )?((?:in )?out|in)\s+[A-Z]`), ' '},
 		{regexp.MustCompile(`\bexport\s+(type)\s+\*`), ' '},
 		{regexp.MustCompile(`\babstract\s+(override)\s`), ' '},
+		// Words that are reserved only in some places.
+		{regexp.MustCompile(`\b(using|interface)[:,.)]`), '_'},
 		// An imported type, which then reads as one name.
 		{regexp.MustCompile(`\btypeof (import\(["'][^"'\n]*["']\))`), '_'},
 		{regexp.MustCompile(`\b(import\(["'][^"'\n]*["']\))\.[A-Z]`), '_'},

@@ -37,7 +37,7 @@ func (l *lowering) typeOf(annotation, documented syntax.Node, tag, subject strin
 
 // spelt lowers a type in a comment. One that names nothing in sight, as "{Object}" does, says nothing.
 func (l *lowering) spelt(text string, line int) semantic.Ref {
-	if text == "Object" || text == "object" || text == "any" || text == "Function" || text == "function" {
+	if text == "" || text == "Object" || text == "object" || text == "any" || text == "Function" || text == "function" {
 		return 0
 	}
 	return l.SpeltType(text, line, "Array", semantic.InType)
