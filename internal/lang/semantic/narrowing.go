@@ -27,7 +27,7 @@ func (e *evaluator) refine(m *module, x *Expr) *value {
 		if fitting != nil {
 			return fitting
 		}
-		if before.is(instanceValue) && !(wanted.is(instanceValue) && e.ancestor(wanted, before.entity) != nil) {
+		if before.is(instanceValue) && (!wanted.is(instanceValue) || e.ancestor(wanted, before.entity) == nil) {
 			return compound(bothValue, []*value{wanted, before})
 		}
 		return wanted

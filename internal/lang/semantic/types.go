@@ -156,9 +156,10 @@ func (e *evaluator) instanceOf(v *value) *value {
 
 // operate applies a type operator, or defers it until its first argument is bound.
 func (e *evaluator) operate(op Operator, args []*value) *value {
-	if op == UnionOf {
+	switch op {
+	case UnionOf:
 		return union(args...)
-	} else if op == TupleOf {
+	case TupleOf:
 		return compound(tupleValue, args)
 	}
 	if op == AnyType || len(args) == 0 || args[0] == nil {

@@ -35,10 +35,9 @@ func findPath(s *lang.Scope, base string) semantic.Target {
 			file = sourceFile(s, base)
 		}
 		dir := path.Clean(base)
-		for _, p := range packages.Lookup(s, dir) {
-			if file == "" {
-				file = firstSource(s, dir, p.Value.Entries)
-			}
+		if file == "" {
+			p, _ := packageAt(s, dir)
+			file = firstSource(s, dir, p.Entries)
 		}
 		if file == "" {
 			file = sourceFile(s, path.Join(dir, "index"))
@@ -158,11 +157,19 @@ func substitute(patterns map[string][]string, name string) (targets []string) {
 	return targets
 }
 
+// packageAt returns the package.json in a folder, if there is one.
+func packageAt(s *lang.Scope, dir string) (manifest, bool) {
+	if found := packages.Lookup(s, dir); len(found) > 0 {
+		return found[0].Value, true
+	}
+	return manifest{}, false
+}
+
 // findPrivate resolves "#name" through the nearest package.
 func findPrivate(s *lang.Scope, dir, specifier string) semantic.Target {
 	for _, above := range semantic.Ancestors(dir) {
-		for _, p := range packages.Lookup(s, above) {
-			return targetOf(firstSource(s, above, substitute(p.Value.Subpaths, specifier)))
+		if p, ok := packageAt(s, above); ok {
+			return targetOf(firstSource(s, above, substitute(p.Subpaths, specifier)))
 		}
 	}
 	return semantic.Target{}
@@ -170,16 +177,12 @@ func findPrivate(s *lang.Scope, dir, specifier string) semantic.Target {
 
 // findExported finds what a package of the repository offers under a subpath.
 func findExported(s *lang.Scope, root, subpath string) semantic.Target {
-	for _, p := range packages.Lookup(s, root) {
-		targets := substitute(p.Value.Subpaths, subpath)
-		if subpath == "." {
-			targets = slices.Concat(targets, p.Value.Entries, []string{"index"})
-		} else {
-			targets = append(targets, subpath)
-		}
-		return targetOf(firstSource(s, root, targets))
+	p, _ := packageAt(s, root)
+	fallbacks := []string{subpath}
+	if subpath == "." {
+		fallbacks = append(p.Entries, "index")
 	}
-	return semantic.Target{}
+	return targetOf(firstSource(s, root, append(substitute(p.Subpaths, subpath), fallbacks...)))
 }
 
 // linkedPackage returns the folder of the repository's package that a name means in a folder, or "".
@@ -190,7 +193,8 @@ func linkedPackage(s *lang.Scope, dir, name string) string {
 		return ""
 	}
 	for _, above := range semantic.Ancestors(dir) {
-		linked := slices.ContainsFunc(packages.Lookup(s, above), func(p lang.Found[manifest]) bool { return slices.Contains(p.Value.Linked, name) })
+		importer, _ := packageAt(s, above)
+		linked := slices.Contains(importer.Linked, name)
 		for _, p := range namesakes {
 			if root := path.Dir(p.Path); root == above || inWorkspace(s, above, root) || linked && len(namesakes) == 1 {
 				return root

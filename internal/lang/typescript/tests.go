@@ -1,6 +1,7 @@
 package typescript
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -43,7 +44,7 @@ func isTestFile(file string) bool {
 	})
 }
 
-// noteRunner records the framework, if that is what a file imports.
+// noteRunner makes a file that imports a framework a file of tests.
 func (l *lowering) noteRunner(specifier string) {
 	if findRunner(specifier) >= 0 {
 		l.testFile = true
@@ -73,25 +74,19 @@ func chooseRunner(s *lang.Scope, unit *semantic.Unit) {
 	if !unit.Decls[semantic.Root].Is(semantic.Tests) {
 		return
 	}
-	module, folder := "", ""
+	module, folder := "", "."
 	for _, x := range unit.Exprs {
 		if x.Op == semantic.Module && findRunner(x.Name) >= 0 {
 			module = x.Name
 		}
 	}
 	for _, dir := range semantic.Ancestors(path.Dir(s.Path)) {
-		for _, p := range packages.Lookup(s, dir) {
-			if folder == "" && p.Value.Runner != "" {
-				if folder = dir; module == "" {
-					module = p.Value.Runner
-				}
-			}
+		if p, _ := packageAt(s, dir); p.Runner != "" {
+			module, folder = cmp.Or(module, p.Runner), dir
+			break
 		}
 	}
-	if module == "" {
-		module = runners[len(runners)-1].module
-	}
-	s.Runner = module + " " + path.Clean(folder)
+	s.Runner = cmp.Or(module, runners[len(runners)-1].module) + " " + folder
 }
 
 func testCommand(file, chosen string, tests []string) string {
