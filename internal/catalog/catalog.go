@@ -10,5 +10,5 @@ import (
 // For returns the languages, observers and linkers under a project's settings.
 // Where several languages claim a file, the first names it.
 func For(settings config.Settings) lang.Set {
-	return lang.Join(golang.Set(), scripts(settings), models(settings), wire(settings), documents(settings), databases(settings))
+	return lang.Join(golang.Set(), scripts(settings), models(settings), documents(settings), databases(settings), wire(settings))
 }

@@ -2,7 +2,11 @@ package catalog
 
 import (
 	"github.com/ripple-graph/ripple/internal/config"
+	"github.com/ripple-graph/ripple/internal/data/contract"
+	"github.com/ripple-graph/ripple/internal/data/route"
 	"github.com/ripple-graph/ripple/internal/lang"
 )
 
-func wire(config.Settings) lang.Set { return lang.Join() }
+func wire(settings config.Settings) lang.Set {
+	return lang.Join(contract.Set(), route.Set(settings.Services))
+}

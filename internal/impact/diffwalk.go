@@ -124,7 +124,7 @@ func (d *Diff) danglingUse(user, used graph.Node, surviving int) int {
 		return surviving
 	}
 	for _, gap := range contents.Gaps {
-		if gap.Kind == graph.Unresolved && gap.Name == used.Name && user.Holds(gap.Line) {
+		if gap.Kind == graph.Unresolved && (gap.Name == used.Name || gap.Requests(used.Name)) && user.Holds(gap.Line) {
 			return gap.Line
 		}
 	}

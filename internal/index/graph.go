@@ -157,8 +157,8 @@ func uniqueNodes(nodes []graph.Node) []graph.Node {
 
 // Unresolved returns the uses of the name, in any letter case, whose targets are unknown.
 func (g *Graph) Unresolved(name string) []graph.Gap {
-	return g.gaps(unresolvedField.term(strings.ToLower(name)), func(gap graph.Gap) bool {
-		return gap.Kind == graph.Unresolved && strings.EqualFold(gap.Name, name)
+	return g.gaps(unresolvedField.term(graph.Stem(name)), func(gap graph.Gap) bool {
+		return gap.Kind == graph.Unresolved && (strings.EqualFold(gap.Name, name) || gap.Requests(name))
 	})
 }
 

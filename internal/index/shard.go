@@ -167,7 +167,7 @@ func (s *shard) terms() []term {
 	}
 	for _, g := range s.gaps {
 		if g.Kind == graph.Unresolved {
-			terms = append(terms, unresolvedField.term(strings.ToLower(g.Name)))
+			terms = append(terms, unresolvedField.term(graph.Stem(g.Name)))
 		} else {
 			terms = append(terms, problemField.term(""))
 		}

@@ -26,6 +26,8 @@ type Expr interface {
 	Origin() string
 	// Derivation tells how the value comes from others, where Call and Items do not.
 	Derivation() Derivation
+	// Owner returns what stands before the dot, if the value is a member of something, or nil.
+	Owner() Expr
 	// Function returns the function that the expression is or holds, or nil.
 	Function() Function
 	// Uses follows the value forward through the file, in which the expression must stand.

@@ -29,6 +29,14 @@ func (e expr) Function() lang.Function {
 	return nil
 }
 
+func (e expr) Owner() lang.Expr {
+	e = e.value()
+	if selector, ok := e.Expr.(*ast.SelectorExpr); ok {
+		return e.with(selector.X)
+	}
+	return nil
+}
+
 func (e expr) Uses() []lang.Use { return nil }
 
 func (c class) Methods() (methods []lang.Function) {

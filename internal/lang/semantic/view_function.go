@@ -27,6 +27,14 @@ func (v view) Function() lang.Function {
 	return nil
 }
 
+// Owner implements lang.Expr.
+func (v view) Owner() lang.Expr {
+	if v = v.source(); v.expr().Op == Member {
+		return v.at(v.expr().A)
+	}
+	return nil
+}
+
 func (c classView) Methods() (methods []lang.Function) {
 	for _, id := range c.body.m.inOrder(c.body.id) {
 		if n := (entity{c.body.m, id}); n.decl().Kind == Function {

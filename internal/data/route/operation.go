@@ -1,0 +1,83 @@
+package route
+
+import (
+	"slices"
+
+	"github.com/ripple-graph/ripple/internal/data/contract"
+	"github.com/ripple-graph/ripple/internal/graph"
+	"github.com/ripple-graph/ripple/internal/lang"
+)
+
+// An Operation is a route as a schema describes it.
+type Operation struct {
+	// ID is the node that describes it, on the Line.
+	ID           string
+	Line         int `json:",omitempty"`
+	Method, Path string
+	// Takes and Gives hold the types of the request's body and of the responses.
+	Takes, Gives []contract.Type `json:",omitempty"`
+}
+
+const (
+	operationTopic lang.Topic[Operation]      = "route/operation"
+	describedTopic lang.Topic[[]registration] = "route/described"
+)
+
+// Describe reports the operations of a schema's file. If code registers any of them, they are bound
+// to those routes. Otherwise a generator serves them, and they are routes themselves.
+func Describe(out *lang.Facts, operations []Operation) {
+	var all []registration
+	for _, op := range operations {
+		all = append(all, op.registration())
+		operationTopic.Mention(out, op)
+		exchangeTopic.Export(out, op.ID, exchange{Takes: op.Takes, Gives: op.Gives})
+	}
+	if all != nil {
+		describedTopic.Export(out, "", all)
+	}
+}
+
+func (op Operation) registration() registration {
+	return registration{place: place{Path: join("", normalize(op.Path))}, Method: op.Method, Handler: op.ID}
+}
+
+// implementations returns the routes of code that a schema's operation describes.
+func (t *table) implementations(file string, op registration) []route {
+	to, _ := parseTarget(op.Path)
+	routes, _ := t.match(file, op.Method, to, true)
+	return slices.DeleteFunc(routes, func(r route) bool {
+		return languageOf(r.file) == noLanguage || r.Subtree || len(r.segments) > 0 && isRest(r.segments[len(r.segments)-1]) && !isRest(op.Path)
+	})
+}
+
+// addUnimplemented adds the operations of the schemas of which code registers none.
+func (t *table) addUnimplemented(s *lang.Scope) {
+	var routes []route
+	for _, schema := range describedTopic.Lookup(s, "") {
+		if !slices.ContainsFunc(schema.Value, func(op registration) bool { return len(t.implementations(schema.Path, op)) > 0 }) {
+			for _, op := range schema.Value {
+				routes = append(routes, t.expand(schema.Path, op)...)
+			}
+			t.generated = append(t.generated, schema.Path)
+		}
+	}
+	t.add(routes)
+}
+
+func (l linker) linkOperations(s *lang.Scope, operations []Operation) {
+	t := l.table(s)
+	for _, op := range operations {
+		if slices.Contains(t.generated, s.Path) {
+			l.linkRoutes(s, []served{{op.registration(), op.Line}})
+			continue
+		}
+		routes := t.implementations(s.Path, op.registration())
+		if to, _ := parseTarget(op.registration().Path); len(routes) == 0 {
+			s.Unresolved(op.Method+" "+to.String(), op.Line)
+		}
+		for _, r := range routes {
+			s.Infer(op.ID, graph.Mirrors, r.id, op.Line, "the schema describes the route")
+			request{Body: op.Takes, Then: exchange{Takes: op.Gives}}.meet(s, r)
+		}
+	}
+}
