@@ -3,6 +3,7 @@ package config_test
 import (
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -96,4 +97,23 @@ func TestAProjectsEndpointNeedsTrust(t *testing.T) {
 			t.Errorf("%+v: %v\n%s", c, err, diff)
 		}
 	}
+}
+
+func TestThePageHasEveryKey(t *testing.T) {
+	page, err := os.ReadFile("../../docs/settings.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var visit func(prefix string, section reflect.Type)
+	visit = func(prefix string, section reflect.Type) {
+		for field := range section.Fields() {
+			switch key := prefix + field.Tag.Get("yaml"); {
+			case field.Type.Kind() == reflect.Struct:
+				visit(key+".", field.Type)
+			case key != "-" && !strings.Contains(string(page), "| `"+key+"` |"):
+				t.Errorf("docs/settings.md lacks %s", key)
+			}
+		}
+	}
+	visit("", reflect.TypeFor[config.Settings]())
 }
