@@ -16,8 +16,8 @@ import (
 const (
 	jsonHeadBytes = 64 << 10
 	maxNesting    = 200
-	// maxMembers bounds the keys that are looked at, new or not.
-	maxMembers = 1000
+	// sampleRecords is how many of a list's records stand for all.
+	sampleRecords = 20
 )
 
 var errEnough = errors.New("enough keys")
@@ -27,12 +27,16 @@ func extractJSON(file *lang.File, out *lang.Facts) {
 		return
 	}
 	text, whole, err := head(file.Raw, jsonHeadBytes)
-	text = standardJSON(text, whole)
-	r := jsonReader{keys: newKeys(file.Path, out), text: text, decoder: json.NewDecoder(strings.NewReader(text)), lineNumber: 1}
-	r.decoder.UseNumber()
-	for err == nil && r.decoder.More() {
-		err = r.value(nil, 0)
+	r := newJSONReader(file.Path, text)
+	if err == nil {
+		err = r.read()
 	}
+	if _, invalid := errors.AsType[*json.SyntaxError](err); invalid {
+		text = standardJSON(text)
+		r = newJSONReader(file.Path, text)
+		err = r.read()
+	}
+	out.Nodes = append(out.Nodes, r.out.Nodes...)
 	cut := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 	switch {
 	case IsPointer(text):
@@ -49,15 +53,10 @@ func extractJSON(file *lang.File, out *lang.Facts) {
 }
 
 // standardJSON blanks out comments and final commas, and the numbers that only Python writes. Lines stay as they are.
-func standardJSON(text string, whole bool) string {
-	if json.Valid([]byte(text)) {
-		return text
-	}
+func standardJSON(text string) string {
 	text = strings.NewReplacer(" NaN", " 0", " Infinity", " 0", " -Infinity", " 0", "[NaN", "[0", ":NaN", ":0").Replace(text)
-	if whole && strings.Count(text, "[")+strings.Count(text, "{") < maxMembers {
-		if standard, err := hujson.Standardize([]byte(text)); err == nil {
-			return string(standard)
-		}
+	if standard, err := hujson.Standardize([]byte(text)); err == nil {
+		return string(standard)
 	}
 	return text
 }
@@ -90,7 +89,20 @@ type jsonReader struct {
 	text               string
 	decoder            *json.Decoder
 	offset, lineNumber int
-	members            int
+}
+
+func newJSONReader(file, text string) *jsonReader {
+	r := &jsonReader{keys: newKeys(file, new(lang.Facts)), text: text, decoder: json.NewDecoder(strings.NewReader(text)), lineNumber: 1}
+	r.decoder.UseNumber()
+	return r
+}
+
+// read reads the one document of a JSON file, or the first ones of JSON Lines.
+func (r *jsonReader) read() (err error) {
+	for n := 0; err == nil && n < sampleRecords && r.decoder.More(); n++ {
+		err = r.value(nil, 0)
+	}
+	return err
 }
 
 // value reads the next value, to which the names lead.
@@ -102,12 +114,17 @@ func (r *jsonReader) value(names []string, depth int) error {
 	if _, nests := open.(json.Delim); !nests {
 		return err
 	}
-	read := r.member
-	if open == json.Delim('[') {
-		read = r.value
-	}
-	for r.decoder.More() {
-		if err := read(names, depth+1); err != nil {
+	var skipped json.RawMessage
+	for n := 0; r.decoder.More(); n++ {
+		switch {
+		case open == json.Delim('{'):
+			err = r.member(names, depth+1)
+		case n < sampleRecords:
+			err = r.value(names, depth+1)
+		default:
+			err = r.decoder.Decode(&skipped)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -120,7 +137,7 @@ func (r *jsonReader) member(names []string, depth int) error {
 	if err != nil {
 		return err
 	}
-	if r.members++; r.full() || r.members > maxMembers {
+	if r.full() {
 		return errEnough
 	}
 	name, _ := key.(string)

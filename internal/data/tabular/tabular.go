@@ -96,7 +96,9 @@ func (ps Parts) filter(keep func(Part) bool) Parts {
 	return kept
 }
 
-func sameName(a, b string) bool { return strings.EqualFold(a, b) || strings.ContainsAny(b, " \n") && strings.EqualFold(a, lang.OneLine(b)) }
+func sameName(a, b string) bool {
+	return strings.EqualFold(a, b) || strings.ContainsAny(b, " \n") && strings.EqualFold(a, lang.OneLine(b))
+}
 
 const (
 	partsTopic lang.Topic[Parts] = "tabular/parts"
