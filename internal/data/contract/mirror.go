@@ -142,3 +142,27 @@ func Carry(s *lang.Scope, carrier string, types []Type, line int) {
 		}
 	}
 }
+
+// A Read is a place where code takes a part out of a value that has no type, and perhaps gives it one.
+type Read struct {
+	From string   `json:"f"`
+	Line int      `json:"l,omitempty"`
+	Path []string `json:"p,omitempty"`
+	Type Type     `json:"t,omitzero"`
+}
+
+// Bind joins the read to what it finds in the types that the value may have, and reports whether it finds anything.
+func (r Read) Bind(s *lang.Scope, candidates []Type, rule string) bool {
+	var found []Type
+	for _, t := range candidates {
+		if f, ok := At(s, t, r.Path); ok {
+			if found = append(found, f.Type); f.ID != "" {
+				s.Infer(r.From, graph.Uses, f.ID, r.Line, rule)
+			}
+		}
+	}
+	if r.Type.Known() {
+		Mirror(s, r.Type, found, rule)
+	}
+	return found != nil
+}

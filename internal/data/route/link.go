@@ -160,8 +160,8 @@ func (q request) meet(s *lang.Scope, r route) {
 		contract.Mirror(s, response, server.Gives, rule)
 	}
 	for _, read := range q.Reads {
-		for _, path := range q.inBody(read) {
-			if read.bind(s, path, server.Gives, rule) {
+		for _, read.Path = range q.inBody(read) {
+			if read.Bind(s, server.Gives, rule) {
 				break
 			}
 		}
@@ -169,7 +169,7 @@ func (q request) meet(s *lang.Scope, r route) {
 }
 
 // inBody returns the paths in the response's body that a read may mean, the likeliest first.
-func (q request) inBody(r read) (paths [][]string) {
+func (q request) inBody(r contract.Read) (paths [][]string) {
 	if len(r.Path) > 0 && oneOf(r.Path[0], "json", "data", "body", "get_json") {
 		paths = append(paths, r.Path[1:])
 	}
@@ -177,20 +177,4 @@ func (q request) inBody(r read) (paths [][]string) {
 		paths = append(paths, r.Path)
 	}
 	return paths
-}
-
-// bind joins a read to what it finds at a path in the responses, and reports whether it finds anything.
-func (r read) bind(s *lang.Scope, path []string, responses []contract.Type, rule string) bool {
-	var found []contract.Type
-	for _, response := range responses {
-		if f, ok := contract.At(s, response, path); ok {
-			if found = append(found, f.Type); f.ID != "" {
-				s.Infer(r.From, graph.Uses, f.ID, r.Line, rule)
-			}
-		}
-	}
-	if r.Type.Known() {
-		contract.Mirror(s, r.Type, found, rule)
-	}
-	return found != nil
 }

@@ -76,7 +76,9 @@ func (l linker) linkOperations(s *lang.Scope, operations []Operation) {
 			s.Unresolved(op.Method+" "+to.String(), op.Line)
 		}
 		for _, r := range routes {
-			s.Infer(op.ID, graph.Mirrors, r.id, op.Line, "the schema describes the route")
+			const rule = "the schema describes the route"
+			s.Infer(op.ID, graph.Requests, r.id, op.Line, rule)
+			s.Edges = append(s.Edges, graph.Edge{From: r.id, Type: graph.Uses, To: op.ID, Confidence: graph.Inferred, Rule: rule, Implicit: true})
 			request{Body: op.Takes, Then: exchange{Takes: op.Gives}}.meet(s, r)
 		}
 	}

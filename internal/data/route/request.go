@@ -27,8 +27,8 @@ type request struct {
 
 	Body []contract.Type `json:"b,omitempty"`
 	// Then is what is decoded from the response, and Reads what is taken from it.
-	Then  exchange `json:"t,omitzero"`
-	Reads []read   `json:"r,omitempty"`
+	Then  exchange        `json:"t,omitzero"`
+	Reads []contract.Read `json:"r,omitempty"`
 	// Returns, if not nil, is the path to the part of the response that the function returns.
 	Returns *[]string `json:"x,omitempty"`
 }
@@ -38,14 +38,6 @@ type argument struct {
 	Type contract.Type `json:"t,omitzero"`
 	// URL marks a parameter that may hold the URL.
 	URL bool `json:"u,omitempty"`
-}
-
-// A read is a lang.Use of a response.
-type read struct {
-	From string        `json:"f"`
-	Line int           `json:"l,omitempty"`
-	Path []string      `json:"p,omitempty"`
-	Type contract.Type `json:"t,omitzero"`
 }
 
 const (
@@ -252,7 +244,7 @@ func (r *reader) follow(q *request, response lang.Expr) {
 			q.Returns = &path
 		}
 		if t := r.types.Type(use.From, use.Type); t.Known() || !use.Returned && len(path) > 0 {
-			q.Reads = append(q.Reads, read{use.From, use.Line, path, t})
+			q.Reads = append(q.Reads, contract.Read{From: use.From, Line: use.Line, Path: path, Type: t})
 		}
 	}
 }
