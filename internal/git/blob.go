@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -39,7 +40,13 @@ func (r Repo) Blobs(ctx context.Context, tree string, folders ...string) ([]Blob
 // A BlobReader reads objects through one git process, which starts on first use.
 // It is safe for concurrent use.
 type BlobReader struct {
-	mu       sync.Mutex
+	command func() *exec.Cmd
+	mu      sync.Mutex
+	batch   *batch
+}
+
+// A batch is a running git cat-file.
+type batch struct {
 	cmd      *exec.Cmd
 	requests io.WriteCloser
 	replies  *bufio.Reader
@@ -47,65 +54,99 @@ type BlobReader struct {
 
 // NewBlobReader returns a reader, which the caller must close.
 func (r Repo) NewBlobReader(ctx context.Context) *BlobReader {
-	return &BlobReader{cmd: r.command(ctx, nil, []string{"cat-file", "--batch"})}
+	return &BlobReader{command: func() *exec.Cmd { return r.command(ctx, nil, []string{"cat-file", "--batch"}) }}
 }
 
-// Read returns the content of an object.
-func (b *BlobReader) Read(id string) ([]byte, error) {
+// Read calls use with the content of an object. A large one is read only as far as use asks.
+func (b *BlobReader) Read(id string, use func(*io.SectionReader) error) error {
 	b.mu.Lock()
-	defer b.mu.Unlock()
-	content, err := b.read(id)
+	content, err := b.open(id)
+	b.mu.Unlock()
 	if err != nil {
-		return nil, fmt.Errorf("git cat-file %s: %w", id, err)
+		return fmt.Errorf("git cat-file %s: %w", id, err)
 	}
-	return content, nil
+	defer content.abandon()
+	return use(io.NewSectionReader(content, 0, content.size))
 }
 
-func (b *BlobReader) read(id string) ([]byte, error) {
-	if b.replies == nil {
-		if err := b.start(); err != nil {
+func (b *BlobReader) open(id string) (_ *blob, err error) {
+	if b.batch == nil {
+		if b.batch, err = startBatch(b.command()); err != nil {
 			return nil, err
 		}
 	}
-	if _, err := fmt.Fprintln(b.requests, id); err != nil {
+	if _, err := fmt.Fprintln(b.batch.requests, id); err != nil {
 		return nil, err
 	}
-	header, err := b.replies.ReadString('\n') // "ID TYPE SIZE" or "ID missing"
+	header, err := b.batch.replies.ReadString('\n') // "ID TYPE SIZE" or "ID missing"
 	if err != nil {
 		return nil, err
 	}
 	last := strings.TrimSpace(header[strings.LastIndexByte(header, ' ')+1:])
-	size, err := strconv.Atoi(last)
+	size, err := strconv.ParseInt(last, 10, 64)
 	if err != nil {
 		return nil, fmt.Errorf("the object is %s; run git fsck", last)
 	}
-	content := make([]byte, size+1) // a line end follows it
-	_, err = io.ReadFull(b.replies, content)
-	return content[:size], err
+	content := &blob{size: size}
+	if size > largeBlob {
+		content.rest, b.batch = b.batch, nil
+		return content, nil
+	}
+	content.start = make([]byte, size+1) // a line end follows it
+	_, err = io.ReadFull(b.batch.replies, content.start)
+	return content, err
 }
 
-func (b *BlobReader) start() (err error) {
-	if b.requests, err = b.cmd.StdinPipe(); err != nil {
-		return err
+// largeBlob is the size from which starting another process costs less than reading to the end.
+const largeBlob = 4 << 20
+
+// A blob is the start of an object and, for a large one, the process that is sending the rest.
+type blob struct {
+	size  int64
+	start []byte
+	rest  *batch
+}
+
+func (b *blob) ReadAt(p []byte, offset int64) (int, error) {
+	if have, want := len(b.start), int(offset)+len(p); have < want {
+		b.start = slices.Grow(b.start, want-have)[:want]
+		if _, err := io.ReadFull(b.rest.replies, b.start[have:]); err != nil {
+			b.start = b.start[:have]
+			return 0, err
+		}
 	}
-	replies, err := b.cmd.StdoutPipe()
+	return copy(p, b.start[offset:]), nil
+}
+
+func (b *blob) abandon() {
+	if b.rest != nil {
+		_ = b.rest.cmd.Process.Kill() // it may have ended, and its status says only that it was killed
+		_ = b.rest.cmd.Wait()
+	}
+}
+
+func startBatch(cmd *exec.Cmd) (*batch, error) {
+	requests, err := cmd.StdinPipe()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if err := b.cmd.Start(); err != nil {
-		return err
+	replies, err := cmd.StdoutPipe()
+	if err != nil {
+		return nil, err
 	}
-	b.replies = bufio.NewReader(replies)
-	return nil
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	return &batch{cmd, requests, bufio.NewReader(replies)}, nil
 }
 
 // Close ends the git process.
 func (b *BlobReader) Close() error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.replies == nil {
+	if b.batch == nil {
 		return nil
 	}
-	b.requests.Close()
-	return b.cmd.Wait()
+	b.batch.requests.Close()
+	return b.batch.cmd.Wait()
 }

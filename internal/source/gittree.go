@@ -1,7 +1,6 @@
 package source
 
 import (
-	"bytes"
 	"context"
 	"io"
 	"slices"
@@ -94,11 +93,7 @@ func (t *GitTree) Read(path string, use func(raw *io.SectionReader) error) error
 	} else if !ok {
 		return ErrMissing
 	}
-	content, err := t.git.Read(id)
-	if err != nil {
-		return err
-	}
-	return use(io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content))))
+	return t.git.Read(id, use)
 }
 
 // Close releases the tree.
