@@ -218,7 +218,7 @@ func (e expr) Origin() string {
 	obj := e.object(core)
 	if obj == nil {
 		l := e.localsAt(core.Pos())
-		if origin := l.origins[core]; origin != "" {
+		if origin := l.origins()[core]; origin != "" {
 			return origin
 		}
 		obj = l.holders[core]
@@ -245,7 +245,7 @@ func (e expr) Origin() string {
 		if stored := l.stored[obj]; len(stored) == 1 && obj.(*types.Var).Kind() == types.LocalVar && e.id(stored[0]) != "" {
 			return e.id(stored[0])
 		}
-		return l.origins[obj]
+		return l.origins()[obj]
 	}
 	return ""
 }

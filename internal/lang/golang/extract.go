@@ -30,7 +30,7 @@ func extract(file *lang.File, out *lang.Facts) {
 			out.Comments = append(out.Comments, lang.Comment{Line: lineAt(lines, c.Pos()), Text: c.Text})
 		}
 	}
-	declarations := outline.Declarations(p.syntax)
+	declarations := outline.Declarations(p.syntax, p.text)
 	var reachable []string
 	for _, d := range declarations {
 		if !d.Local && d.Name.Name != "_" {

@@ -121,7 +121,7 @@ func (p param) Uses() []lang.Use      { return nil }
 
 func (p param) Origin() string {
 	if literal := p.of.literal; literal != nil {
-		return lang.ParamOrigin(p.of.localsAt(literal.Pos()).origins[literal], p.position)
+		return lang.ParamOrigin(p.of.localsAt(literal.Pos()).origins()[literal], p.position)
 	}
 	return lang.ParamOrigin(p.of.ID(), p.position)
 }

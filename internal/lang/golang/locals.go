@@ -5,9 +5,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"sync"
 
-	"github.com/ripple-graph/ripple/internal/graph"
-	"github.com/ripple-graph/ripple/internal/lang"
 	"github.com/ripple-graph/ripple/internal/lang/golang/outline"
 )
 
@@ -21,8 +20,8 @@ type locals struct {
 	// variables that each local is assigned to.
 	holders map[ast.Expr]types.Object
 	stored  map[types.Object][]types.Object
-	// origins is keyed by a local's object or by a function literal.
-	origins map[any]string
+	// origins is keyed by a local's object or by a function literal. Few observers ask for it.
+	origins func() map[any]string
 	// arms holds the branches of if, switch and select statements.
 	arms []arm
 }
@@ -57,17 +56,15 @@ func (src *source) localsAt(pos token.Pos) *locals {
 type localFinder struct {
 	*source
 	*locals
-	owner string
-	count map[string]int
 	// chains gives the first if statement of each else-if.
 	chains map[ast.Stmt]ast.Node
 }
 
 func (src *source) findLocals(d *outline.Declaration) *locals {
-	f := localFinder{source: src, owner: src.idOf(d), count: map[string]int{}, chains: map[ast.Stmt]ast.Node{}}
+	f := localFinder{source: src, chains: map[ast.Stmt]ast.Node{}}
 	f.locals = &locals{
 		writes: map[types.Object][]write{}, declared: map[types.Object]ast.Expr{}, holders: map[ast.Expr]types.Object{},
-		stored: map[types.Object][]types.Object{}, origins: map[any]string{},
+		stored: map[types.Object][]types.Object{}, origins: sync.OnceValue(func() map[any]string { return src.findOrigins(d) }),
 	}
 	ast.Inspect(d.Syntax, f.visit)
 	return f.locals
@@ -75,15 +72,10 @@ func (src *source) findLocals(d *outline.Declaration) *locals {
 
 func (f localFinder) visit(n ast.Node) bool {
 	switch n := n.(type) {
-	case *ast.Ident:
-		if v, ok := f.Info.Defs[n].(*types.Var); ok && isLocal(v) && f.origins[v] == "" {
-			f.origins[v] = f.origin(n.Name)
-		}
 	case *ast.FuncDecl:
-		f.parameters(f.owner, n.Type)
+		f.parameters(n.Type)
 	case *ast.FuncLit:
-		f.origins[n] = f.origin("func")
-		f.parameters(f.origins[n], n.Type)
+		f.parameters(n.Type)
 	case *ast.ValueSpec:
 		for i, name := range n.Names {
 			if n.Type != nil {
@@ -145,19 +137,11 @@ func isLocal(obj types.Object) bool {
 	return obj.Pkg() != nil && obj.Parent() != nil && obj.Parent() != obj.Pkg().Scope()
 }
 
-func (f localFinder) origin(name string) string {
-	f.count[name]++
-	return f.owner + "/" + graph.Nth(name, f.count[name])
-}
-
-func (f localFinder) parameters(function string, t *ast.FuncType) {
-	position := 0
+func (f localFinder) parameters(t *ast.FuncType) {
 	for _, field := range t.Params.List {
 		for _, name := range field.Names {
-			obj := f.Info.Defs[name]
-			f.origins[obj], f.declared[obj] = lang.ParamOrigin(function, position), field.Type
+			f.declared[f.Info.Defs[name]] = field.Type
 			f.spoil(name)
-			position++
 		}
 	}
 }

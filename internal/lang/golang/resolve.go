@@ -95,7 +95,7 @@ func (b *batch) resolve(run lang.Run, loader *load.Loader) {
 			if p.syntax == nil {
 				return nil
 			}
-			whole, texts[f] = append(whole, &load.File{File: f, Syntax: p.syntax}), p.text
+			whole, texts[f] = append(whole, &load.File{File: f, Text: p.text, Syntax: p.syntax}), p.text
 		}
 		return loader.Check(imports, b.dir, fset, whole, b.pkg.Reached(texts, nil))
 	})

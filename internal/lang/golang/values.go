@@ -101,16 +101,18 @@ func (src *source) valueOf(obj types.Object) (value expr) {
 		return src.initial(obj)
 	}
 	files := src.declaring(v)
-	if files == nil || v.IsField() && v.Exported() {
+	if files == nil || v.IsField() && v.Exported() || src.writtenElsewhere(path.Dir(files[0].Path), v) {
 		return expr{}
 	}
 	var writes []write
 	for _, d := range src.top {
 		if _, isFunc := d.Syntax.(*ast.FuncDecl); isFunc || d.Value != nil && v.IsField() {
-			writes = append(writes, src.localsAt(d.Name.Pos()).writes[v]...)
+			if len(writes) < 2 && strings.Contains(outline.TextOf(d.Syntax, src.file.Syntax, src.file.Text), v.Name()) {
+				writes = append(writes, src.localsAt(d.Name.Pos()).writes[v]...)
+			}
 		}
 	}
-	if len(writes) > 1 || v.IsField() && writes == nil || src.writtenElsewhere(path.Dir(files[0].Path), v) {
+	if len(writes) > 1 || v.IsField() && writes == nil {
 		return expr{}
 	}
 	if !v.IsField() {

@@ -15,6 +15,7 @@ import (
 // A File is a parsed file, or a parsed outline.
 type File struct {
 	*outline.File
+	Text         string
 	Syntax       *ast.File
 	Declarations []*outline.Declaration
 }
@@ -82,11 +83,12 @@ func addsExports(f *outline.File) bool {
 func (l *Loader) newChecked(fset *token.FileSet, whole []*File, rest []*outline.File) *Checked {
 	c := &Checked{Fset: fset, Files: slices.Clone(whole), loader: l, declared: map[token.Pos]declared{}}
 	for _, f := range rest {
-		syntax, _ := parser.ParseFile(fset, f.Path, f.Source(), parser.SkipObjectResolution)
-		c.Files = append(c.Files, &File{File: f, Syntax: syntax})
+		text := f.Source()
+		syntax, _ := parser.ParseFile(fset, f.Path, text, parser.SkipObjectResolution)
+		c.Files = append(c.Files, &File{File: f, Text: text, Syntax: syntax})
 	}
 	for _, f := range c.Files {
-		f.Declarations = outline.Declarations(f.Syntax)
+		f.Declarations = outline.Declarations(f.Syntax, f.Text)
 		for _, d := range f.Declarations {
 			c.declared[d.Name.Pos()] = declared{f, d}
 		}
@@ -122,6 +124,8 @@ func (c *Checked) check(key string, find func(importPath string) *types.Package)
 			}
 			if IsMissing(pkg.Path()) {
 				missing[spec.Qualifier()] = pkg
+			} else if f.Constraint != "" && pkg.Scope().Len() > manyNames {
+				defer hideAbsent(f.Syntax, spec.Qualifier(), pkg)()
 			}
 		}
 		defer c.prepare(f.Syntax, missing)()

@@ -94,3 +94,36 @@ func (c *Checked) checkSkipped(args ...ast.Expr) {
 		}
 	}
 }
+
+// manyNames is the size of a package like syscall.
+const manyNames = 1000
+
+// hideAbsent blanks the names that a file for another platform takes from a package, and that the
+// package lacks here. For each of them the checker would sort the whole package, to word its error.
+func hideAbsent(file *ast.File, qualifier string, pkg *types.Package) (restore func()) {
+	absent := map[*ast.Ident]string{}
+	shadowed := false
+	ast.Inspect(file, func(n ast.Node) bool {
+		if selector, ok := n.(*ast.SelectorExpr); ok {
+			if x, ok := selector.X.(*ast.Ident); ok {
+				if x.Name == qualifier && pkg.Scope().Lookup(selector.Sel.Name) == nil {
+					absent[selector.Sel] = selector.Sel.Name
+				}
+				return false
+			}
+		}
+		name, ok := n.(*ast.Ident)
+		shadowed = shadowed || ok && name.Name == qualifier
+		return true
+	})
+	for name := range absent {
+		if !shadowed {
+			name.Name = "_"
+		}
+	}
+	return func() {
+		for name, spelling := range absent {
+			name.Name = spelling
+		}
+	}
+}

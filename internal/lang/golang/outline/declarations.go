@@ -3,6 +3,7 @@ package outline
 import (
 	"go/ast"
 	"go/token"
+	"strings"
 
 	"github.com/ripple-graph/ripple/internal/graph"
 )
@@ -32,7 +33,7 @@ type declarer struct {
 
 // Declarations returns the file's declarations in the order of the source. Function bodies
 // contribute their named types and the methods of their interface literals.
-func Declarations(file *ast.File) []*Declaration {
+func Declarations(file *ast.File, text string) []*Declaration {
 	d := declarer{count: map[string]int{}}
 	for _, decl := range file.Decls {
 		switch decl := decl.(type) {
@@ -43,7 +44,7 @@ func Declarations(file *ast.File) []*Declaration {
 			}
 			d.add(prefix, fn)
 			d.members(fn, decl.Type, false)
-			if decl.Body != nil {
+			if source := TextOf(decl, file, text); decl.Body != nil && (strings.Contains(source, "type") || strings.Contains(source, "interface")) {
 				d.members(fn, decl.Body, true)
 			}
 		case *ast.GenDecl:
@@ -51,6 +52,13 @@ func Declarations(file *ast.File) []*Declaration {
 		}
 	}
 	return d.all
+}
+
+// TextOf returns a node's part of the text that its file was parsed from. Searching that is far
+// cheaper than walking the node.
+func TextOf(n ast.Node, file *ast.File, text string) string {
+	start := min(int(n.Pos()-file.FileStart), len(text))
+	return text[start:max(start, min(int(n.End()-file.FileStart), len(text)))]
 }
 
 func (d *declarer) add(prefix string, decl *Declaration) {
