@@ -118,7 +118,7 @@ func hideAbsent(file *ast.File, qualifier string, pkg *types.Package) (restore f
 	})
 	for name := range absent {
 		if !shadowed {
-			name.Name = "_"
+			name.Name = "?" // the checker passes over a name that is not valid
 		}
 	}
 	return func() {
