@@ -147,7 +147,7 @@ func rowKeys(fixture *yaml.Node) (parts []lang.Text) {
 }
 
 func column(name *yaml.Node) lang.Text {
-	if strings.Contains(name.Value, ".") {
+	if strings.Contains(strings.Trim(name.Value, "."), ".") {
 		return expression(name)
 	}
 	return at(`"`+strings.Trim(name.Value, "\"`")+`"`, name.Line)

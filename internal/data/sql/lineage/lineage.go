@@ -181,5 +181,5 @@ func isSystemTable(name syntax.Name) bool {
 	case "information_schema", "pg_catalog", "performance_schema", "mysql", "sys":
 		return true
 	}
-	return name.Name == "dual" || strings.HasPrefix(name.Name, "pg_") || strings.HasPrefix(name.Name, "sqlite_")
+	return name.Name == "dual" || name.Name == syntax.This || strings.HasPrefix(name.Name, "pg_") || strings.HasPrefix(name.Name, "sqlite_")
 }

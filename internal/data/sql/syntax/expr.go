@@ -57,7 +57,7 @@ func (p *parser) operator() bool {
 
 // operand reads an operand with its prefixes, and reports whether there was one.
 func (p *parser) operand(e *Expr) bool {
-	p.skipAll("not", "-", "+", "~", "!", "@", "distinct", "binary", "prior", "symmetric", branch)
+	p.skipAll("not", "-", "+", "~", "!", "@", "distinct", "binary", "prior", "connect_by_root", "symmetric", branch)
 	switch t := p.peek(); {
 	case t.kind == hole && !p.ahead(1).is("."):
 		// The strings that a macro is given are often columns.
@@ -182,7 +182,7 @@ func (p *parser) startsWithUnit(callee token) bool {
 	case "extract":
 		return true
 	case "dateadd", "datediff", "datepart", "datename", "date_part", "date_trunc", "timestampdiff", "timestampadd":
-		return p.peek().kind == word && isTimeUnit(p.peek().text)
+		return p.peek().kind == word && (isTimeUnit(p.peek().text) || strings.HasPrefix(p.peek().text, "epoch_"))
 	}
 	return false
 }

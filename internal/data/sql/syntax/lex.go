@@ -128,6 +128,8 @@ func (l *lexer) quote(kind tokenKind, prefix int, closer byte, backslashes bool)
 	for ; i < len(rest); i++ {
 		if rest[i] == '\\' && kind == literal && (backslashes || !endsString(rest[i+1:], i == prefix+1)) {
 			i++
+		} else if rest[i] == '{' {
+			i += tagWithin(rest[i:])
 		} else if rest[i] == closer {
 			if i+1 == len(rest) || rest[i+1] != closer {
 				break
@@ -180,7 +182,7 @@ func (l *lexer) dollarQuote(rest string) bool {
 	return closed
 }
 
-// placeholder reads ?, ?1, $1, :name, @name, ${name}, #{name}, %s and %(name)s, and T-SQL's #table.
+// placeholder reads ?, ?1, $1, :name, @name, ${name}, #{name}, %s, %(name)s and %name%, and T-SQL's #table.
 func (l *lexer) placeholder(rest string) bool {
 	c, name := rest[0], span(rest[1:], isWordByte)
 	switch {
@@ -190,10 +192,12 @@ func (l *lexer) placeholder(rest string) bool {
 		l.emit(word, strings.ToLower(rest[:1+name]), 1+name)
 	case strings.HasPrefix(rest, "@@") && span(rest[2:], isLetter) > 0:
 		l.emit(param, "", 2+span(rest[2:], isWordByte))
-	case c == ':' && l.at > 0 && isWordByte(l.src[l.at-1]):
+	case c == ':' && l.at > 0 && (isWordByte(l.src[l.at-1]) || l.src[l.at-1] == ')' || l.src[l.at-1] == ']'):
 		return false
 	case c == '?' || c == '$' || (c == ':' || c == '@') && (name > 0 || strings.HasPrefix(rest[1:], lang.Hole)):
 		l.emit(param, "", 1+name)
+	case c == '%' && name > 1 && strings.HasPrefix(rest[1+name:], "%") && rest[2] != '_':
+		l.emit(hole, "", 2+name)
 	case c == '%' && name > 0 && strings.IndexByte("sdvqLI", rest[1]) >= 0 && (name == 1 || rest[2] == '_'):
 		l.emit(hole, "", 2)
 	case strings.HasPrefix(rest, "%(") && strings.HasPrefix(rest[2+span(rest[2:], isWordByte):], ")s"):

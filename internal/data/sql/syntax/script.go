@@ -14,33 +14,6 @@ func ParseStatement(src string) Statement {
 	return p.statement(true)
 }
 
-// ParseModel reads a dbt model as one query. Its templates may hide the query or offer several;
-// then the last one counts, and what cannot be read gives columns of unknown number.
-func ParseModel(src string) Statement {
-	model := Statement{End: len(src), Fault: NoFault}
-	for _, s := range Parse(src) {
-		if q, ok := s.Body.(*Query); ok {
-			if earlier, ok := model.Body.(*Query); ok {
-				last := q.Arms[len(q.Arms)-1]
-				last.Filter.Queries = append(last.Filter.Queries, earlier)
-			}
-			model.Body = q
-		}
-		if model.Fault == NoFault {
-			model.Fault = s.Fault
-		}
-	}
-	if model.Body == nil {
-		model.Body = &Query{Arms: []*Select{{Items: []Item{{Unknown: true}}}}}
-	}
-	// A table that only a macro is given, as in union_relations, is read all the same.
-	arm := model.Body.(*Query).Arms[0]
-	for _, name := range templateTables(src) {
-		arm.Filter.Queries = append(arm.Filter.Queries, &Query{Arms: []*Select{{From: []Source{{Table: name}}}}})
-	}
-	return model
-}
-
 // script reads statements up to the end. In procedural code they may stand anywhere, and what lies
 // between them gives statements whose body is an *Expr.
 func (p *parser) script(procedural bool) (list []Statement) {

@@ -51,7 +51,7 @@ func (p *parser) source(list []Source) []Source {
 		return list
 	case t.is("("):
 		p.parens(func() { s.Query = p.query() })
-	case t.kind == literal:
+	case t.kind == literal && !p.ahead(1).is("."):
 		// DuckDB reads a file.
 		s.Args = &Expr{}
 		p.take()

@@ -36,6 +36,9 @@ func (l *lexer) controlTag(rest string) {
 	l.at += n
 }
 
+// This is the name that {{ this }} gives: the table that an incremental model has built so far.
+const This = "{this}"
+
 // branch is the symbol that stands where a template's branch or loop starts.
 const branch = "{%"
 
@@ -51,6 +54,8 @@ func (l *lexer) valueTag(tag string) {
 		l.emitTable(token{quoted, "public", start, start}, names[len(names)-1])
 	case name == "source" && len(names) == 2:
 		l.emitTable(names[0], names[1])
+	case name == "this":
+		l.emit(quoted, This, len(tag))
 	case name == "var" || name == "env_var":
 		l.emit(hole, "", len(tag))
 	default:
@@ -59,29 +64,20 @@ func (l *lexer) valueTag(tag string) {
 	l.at = start + len(tag)
 }
 
-// templateTables returns the tables of all calls of ref and source, wherever they stand outside comments.
-func templateTables(src string) (tables []Name) {
-	for at := 0; at < len(src); at++ {
-		rest := src[at:]
-		if strings.HasPrefix(rest, "{#") {
-			at += through(rest, 2, "#}") - 1
-		}
-		if at > 0 && isWordByte(src[at-1]) || !strings.HasPrefix(rest, "ref(") && !strings.HasPrefix(rest, "source(") {
-			continue
-		}
-		switch names := quotedWords(rest[:through(rest, 0, ")")], at); {
-		case rest[0] == 'r' && len(names) > 0:
-			last := names[len(names)-1]
-			tables = append(tables, Name{Qualified: true, Ident: Ident{last.text, last.pos}})
-		case len(names) == 2:
-			tables = append(tables, nameOf([]Ident{{names[0].text, names[0].pos}, {names[1].text, names[1].pos}}))
-		}
-	}
-	return tables
-}
-
 func (l *lexer) emitTable(schema, table token) {
 	l.tokens = append(l.tokens, schema, token{symbol, ".", schema.end, schema.end}, table)
+}
+
+// tagWithin returns how far to skip in a string for a tag that calls something, as in '{{ var('start') }}'.
+func tagWithin(rest string) int {
+	if !strings.HasPrefix(rest, "{{") {
+		return 0
+	}
+	tag, _, closed := strings.Cut(rest[:min(len(rest), 200)], "}}")
+	if name := strings.TrimLeft(tag, "{- "); !closed || !strings.HasPrefix(name[span(name, func(c byte) bool { return isWordByte(c) || c == '.' }):], "(") {
+		return 0
+	}
+	return len(tag)
 }
 
 func tagName(tag string) string {
