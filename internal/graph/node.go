@@ -76,6 +76,8 @@ const (
 	// Stale and Deprecated are the statuses that an intent can give any node.
 	Stale
 	Deprecated
+	// Applied marks what a migration has defined. That file is history, so a change takes a new migration.
+	Applied
 )
 
 // Is reports whether the node has the trait.

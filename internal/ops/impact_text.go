@@ -159,6 +159,9 @@ func (item Affected) reason() string {
 	if item.Via.Rule != "" {
 		text += " (inferred)"
 	}
+	if item.Action == impact.Edit && item.step.Node.Is(graph.Applied) {
+		text += "; needs a new migration"
+	}
 	return text
 }
 

@@ -44,7 +44,7 @@ func (d definition) holds(place schema.Place) bool { return place.Origin.Same(d.
 
 func (d definition) applied() bool { return d.origin.Rank == schema.Applied }
 
-// spanning returns the node with the lines of two offsets in the statement.
+// spanning returns the statement's node, with the lines of two offsets in it.
 func (d definition) spanning(n graph.Node, start, end int) graph.Node {
 	// The name may come from a constant in another place.
 	if holder, line := d.place(start); line == 0 || d.Form != wholeFile && holder != d.From {
@@ -55,6 +55,9 @@ func (d definition) spanning(n graph.Node, start, end int) graph.Node {
 	if !n.Holds(n.Line) {
 		n.Line = n.Start
 	}
+	if d.applied() {
+		n.Traits, n.Summary = graph.Applied, "An applied migration defines it: change it in a new migration."
+	}
 	return n
 }
 
@@ -62,11 +65,7 @@ func (d definition) spanning(n graph.Node, start, end int) graph.Node {
 func (l *linker) linkTable(d definition, t *schema.Table) {
 	live := l.today.Exact(t.Schema, t.Name)
 	if d.holds(t.Named) && t == live {
-		n := d.spanning(tableNode(t, d.line(t.Named.Pos)), 0, d.length)
-		if t.View {
-			n.Summary = d.advice()
-		}
-		l.Nodes = append(l.Nodes, n)
+		l.Nodes = append(l.Nodes, d.spanning(tableNode(t, d.line(t.Named.Pos)), 0, d.length))
 	} else if d.holds(t.Named) && live != nil && !d.applied() {
 		l.edge(d.site, t.Named.Pos, graph.Edge{Type: graph.DependsOn, To: live.ID()})
 	}
@@ -91,14 +90,6 @@ func (l *linker) linkTable(d definition, t *schema.Table) {
 			l.linkObject(d, live, o)
 		}
 	}
-}
-
-// advice returns the summary of something that a change of a column can break.
-func (d definition) advice() string {
-	if d.applied() {
-		return "An applied migration created it: change it in a new migration."
-	}
-	return ""
 }
 
 // linkQuery derives a view, a model or a copied table from what its query reads: each column from
@@ -146,7 +137,7 @@ func (l *linker) linkQuery(d definition, t *schema.Table, live bool) {
 
 // linkObject adds an index, a constraint, a policy or a trigger of a table, or a function.
 func (l *linker) linkObject(d definition, t *schema.Table, o *schema.Object) {
-	n := graph.Node{ID: o.ID, Type: o.NodeType(), Layer: graph.DataLayer, Name: o.Name, Line: d.line(o.Created.Pos), Summary: d.advice()}
+	n := graph.Node{ID: o.ID, Type: o.NodeType(), Layer: graph.DataLayer, Name: o.Name, Line: d.line(o.Created.Pos)}
 	owner := o.ID
 	if t != nil && !slices.Contains(t.Objects, o) && !d.applied() {
 		// It belongs to a second definition of the table, for which the file stands.

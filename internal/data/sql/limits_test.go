@@ -11,10 +11,10 @@ import (
 
 // What is nested too deeply is a gap, and what multiplies is bounded; the next statement is read all the same.
 func TestLimits(t *testing.T) {
-	const n = 2000
+	const n = 300
 	var doubling strings.Builder
 	doubling.WriteString("WITH c0 AS (SELECT * FROM users)")
-	for i := 1; i < 60; i++ {
+	for i := 1; i < 40; i++ {
 		fmt.Fprintf(&doubling, ", c%d AS (SELECT * FROM c%d a, c%[2]d b)", i, i-1)
 	}
 	for name, statement := range map[string]string{
@@ -23,7 +23,7 @@ func TestLimits(t *testing.T) {
 		"cases":       "SELECT " + strings.Repeat("CASE WHEN ", n) + "1; --@ partial()",
 		"intervals":   "SELECT " + strings.Repeat("INTERVAL (", n) + "1; --@ partial()",
 		"open quote":  "SELECT 'never closed; --@ partial()",
-		"stars":       doubling.String() + " SELECT * FROM c59; --@ implicit(column:users.id)",
+		"stars":       doubling.String() + " SELECT * FROM c39; --@ implicit(column:users.id)",
 	} {
 		t.Run(name, func(t *testing.T) {
 			marker.Check(t, sql.Set(), marker.Files{

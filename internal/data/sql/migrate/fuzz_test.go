@@ -1,4 +1,4 @@
-package sql_test
+package migrate_test
 
 import (
 	"path/filepath"
@@ -13,7 +13,7 @@ import (
 
 // FuzzSQL checks that any text can be parsed, folded and bound, and that all positions lie in it.
 func FuzzSQL(f *testing.F) {
-	paths, _ := filepath.Glob("testdata/*.txtar")
+	paths, _ := filepath.Glob("../testdata/*.txtar")
 	for _, path := range paths {
 		archive, err := txtar.ParseFile(path)
 		if err != nil {
