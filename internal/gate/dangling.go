@@ -65,7 +65,7 @@ func (r *review) doubt(parent *index.Graph, use lostUse, d impact.Difference) st
 		return "its file may be generated"
 	case fileIsGone && slices.ContainsFunc(r.edited, listsDependencies):
 		return "a dependency may now provide it"
-	case isTestMaterial(r.head.Graph, use.path) && r.head.Runner(use.path) == "":
+	case strings.Contains("/"+use.path, "/testdata/"):
 		return "it is data for tests"
 	case isMember && use.silent:
 		return "it may be inherited from outside"

@@ -68,11 +68,11 @@ func (r *review) breaksInterface(d impact.Difference) bool {
 	switch {
 	case d.Status == impact.Added || !d.Gone() && sameShape(d) || isTestMaterial(r.base.Graph, n.Path):
 		return false
-	case n.Type == graph.File || n.Type == graph.Index || n.Type == graph.Trigger || n.Type == graph.Step || n.Layer == graph.RequirementLayer:
-		return false
+	case n.Type == graph.Table || n.Type == graph.View || n.Type == graph.Sheet || n.Type == graph.Message:
+		return d.Gone() // its shape is its columns, and to add one breaks nothing
 	case !strings.HasPrefix(n.ID, "code:"):
-		// The shape of a table or a sheet is its columns, and to add one breaks nothing.
-		return d.Gone() || len(r.base.Parts(n)) == 0
+		isLeaf := len(r.base.Parts(n)) == 0
+		return slices.Contains([]graph.NodeType{graph.Column, graph.Field, graph.Route, graph.Function}, n.Type) && (d.Gone() || isLeaf)
 	}
 	for ok := true; ok; n, ok = r.base.Node(n.Parent) {
 		if !n.Is(graph.Exported) {
@@ -83,7 +83,38 @@ func (r *review) breaksInterface(d impact.Difference) bool {
 }
 
 func sameShape(d impact.Difference) bool {
-	return d.Before.Type == d.After.Type && d.Before.Signature == d.After.Signature
+	return d.Before.Type == d.After.Type && (d.Before.Signature == d.After.Signature || plain(d.Before.Signature) == plain(d.After.Signature))
+}
+
+// plain takes out of a signature what formatters and upgrade tools spell anew: spaces, quotes, final
+// commas, and the old names of Python's types.
+func plain(signature string) string {
+	text := strings.Join(strings.Fields(signature), "")
+	text = strings.NewReplacer(`'`, `"`, ",)", ")", ",]", "]", ",}", "}", ";}", "}", "typing.", "",
+		"List[", "list[", "Dict[", "dict[", "Set[", "set[", "Tuple[", "tuple[", "Type[", "type[").Replace(text)
+	for {
+		before, inner, found := strings.Cut(text, "Optional[")
+		end := closingBracket(inner)
+		if !found || end < 0 {
+			return text
+		}
+		text = before + inner[:end] + "|None" + inner[end+1:]
+	}
+}
+
+// closingBracket returns the position of the first "]" that closes nothing in the text, or -1.
+func closingBracket(text string) int {
+	depth := 0
+	for i, c := range text {
+		if c == '[' {
+			depth++
+		} else if c == ']' {
+			if depth--; depth < 0 {
+				return i
+			}
+		}
+	}
+	return -1
 }
 
 func (r *review) hasGoneWhole(n graph.Node) bool {
@@ -93,7 +124,10 @@ func (r *review) hasGoneWhole(n graph.Node) bool {
 
 func isFilePart(n graph.Node) bool { return n.Type != graph.File && strings.HasPrefix(n.ID, "file:") }
 
-// isTestMaterial reports whether a file holds tests, or lies in a folder that Go's tools pass over as data for tests.
+// isTestMaterial reports whether a file holds tests, or lies in a folder that is named for them.
 func isTestMaterial(g *index.Graph, file string) bool {
-	return g.Runner(file) != "" || slices.Contains(strings.Split(path.Dir(file), "/"), "testdata")
+	return g.Runner(file) != "" || slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool {
+		first, _, _ := strings.Cut(strings.Trim(folder, "_"), "_")
+		return first == "test" || first == "tests" || first == "testdata"
+	})
 }

@@ -137,7 +137,8 @@ func (r *review) isEdited(file string) bool {
 func (r *review) conclude() {
 	for _, findings := range []*[]Finding{&r.Failures, &r.Warnings} {
 		slices.SortFunc(*findings, func(a, b Finding) int {
-			return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line, cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message))
+			// One intent clears all that is unannounced, so that must not crowd out what needs an edit.
+			return cmp.Or(weight(a.Rule == Unannounced)-weight(b.Rule == Unannounced), cmp.Compare(a.Path, b.Path), a.Line-b.Line, cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message))
 		})
 		*findings = slices.Compact(*findings)
 	}
