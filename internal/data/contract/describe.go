@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -19,6 +20,9 @@ func NewDescriber(s *lang.Scope) *Describer { return &Describer{s, map[string]bo
 
 // maxNesting bounds the depth of literals, of nameless types and of a class's bases.
 const maxNesting = 6
+
+// maxChain bounds the calls that are looked through on the way to a value.
+const maxChain = 16
 
 // Type returns what a type is on the wire. An outside type with arguments, such as a list, a map or
 // a promise, stands for the first of them that has fields. The user is the node that spells the type.
@@ -98,8 +102,12 @@ func (d *Describer) value(user string, e lang.Expr, depth int) Type {
 	if e == nil || depth == 0 {
 		return Type{}
 	}
-	if encoded := encodedBy(e.Call()); encoded != nil {
-		return d.value(user, encoded, depth-1)
+	for range maxChain {
+		encoded := encodedBy(e.Call())
+		if encoded == nil {
+			break
+		}
+		e = encoded
 	}
 	items, declared := e.Items(), e.Type()
 	var t Type
@@ -145,6 +153,20 @@ func encodedBy(call *lang.Call) lang.Expr {
 			return call.Arg(0, "content")
 		}
 	case "model_dump", "model_dump_json", "dict", "dump", "model_validate", "from_orm":
+		return call.Receiver
+	}
+	return queriedBy(call)
+}
+
+// queriedBy returns what names the model whose rows a call of SQLAlchemy or Django yields, or nil.
+func queriedBy(call *lang.Call) lang.Expr {
+	if !strings.HasPrefix(call.Callee.Outside, "sql") && !strings.HasPrefix(call.Callee.Outside, "django") {
+		return nil
+	}
+	switch call.Name {
+	case "get", "get_one", "get_object_or_404", "select", "query", "exec", "execute", "scalar", "scalars":
+		return cmp.Or(call.Arg(0), call.Receiver)
+	case "first", "one", "one_or_none", "scalar_one", "scalar_one_or_none", "all", "where", "filter", "filter_by", "order_by", "limit", "offset":
 		return call.Receiver
 	}
 	return nil

@@ -109,11 +109,13 @@ func fieldsOf(s *lang.Scope, t Type, heirs []string) []Field {
 	return fields
 }
 
-// inherit adds the fields of a base whose names are not taken.
+// inherit adds the fields of a base whose names are not taken, and what it knows of the others' types.
 func inherit(own, base []Field) []Field {
 	for _, f := range base {
-		if !slices.ContainsFunc(own, func(taken Field) bool { return taken.Name == f.Name }) {
+		if i := slices.IndexFunc(own, func(taken Field) bool { return taken.Name == f.Name }); i < 0 {
 			own = append(own, f)
+		} else if !own[i].Type.Known() {
+			own[i].Type = f.Type
 		}
 	}
 	return own

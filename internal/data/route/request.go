@@ -98,7 +98,8 @@ func (r *reader) direct(q *request, call *lang.Call) bool {
 		if oneOf(q.Method.Text, "POST", "PUT", "PATCH") {
 			body = call.Arg(1)
 		}
-	case r.language == python || call.Receiver != nil && !mentions(name, "fetch") || oneOf(name, "create", "supertest", "agent"):
+	case r.language == python || call.Receiver != nil && !mentions(name, "fetch") || oneOf(name, "create", "supertest", "agent") ||
+		strings.HasPrefix(call.Callee.Outside, "@playwright"):
 		return false
 	}
 	if url == nil {
@@ -296,6 +297,9 @@ func (r *reader) publishRequests() {
 		if q.Link && slices.ContainsFunc(r.requests, sent) {
 			continue
 		}
+		if r.test && r.language == golang {
+			q = q.mapped(ownOfTest)
+		}
 		if r.test && r.mounts != nil {
 			q.Client |= globalBase // The test builds a part of the router under a prefix of its own.
 		}
@@ -310,6 +314,15 @@ func (r *reader) publishRequests() {
 			requestTopic.Mention(&r.s.Facts, q)
 		}
 	}
+}
+
+// ownOfTest drops the product's types. A Go test that sends or decodes one says nothing about it:
+// it may take any type that has the fields it needs.
+func ownOfTest(t contract.Type) contract.Type {
+	if t.ID != "" && !strings.HasSuffix(contract.FileOf(t.ID), "_test.go") {
+		return contract.Type{}
+	}
+	return t
 }
 
 func hasLiteralPath(url string) bool {
