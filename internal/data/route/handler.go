@@ -53,15 +53,19 @@ func serveHTTP(e lang.Expr) lang.Function {
 // handlerOf returns the id of the handler that a call registers, or "". A function literal gets a node.
 func (r *reader) handlerOf(call *lang.Call, path string, handler lang.Expr) string {
 	function := functionIn(handler, maxDepth)
-	if function == nil {
-		return handler.Symbol().ID
+	if function == nil || function.ID() == "" || function.ID() == makerOf(handler) {
+		if variable := variableIn(handler, maxDepth); variable != "" {
+			return variable
+		}
 	}
-	if function.ID() != "" {
+	if function == nil {
+		return ""
+	} else if function.ID() != "" {
 		return function.ID()
 	}
 	start, end := function.Lines()
-	if start == 0 || handler.Symbol().ID != "" || start < call.Line && !strings.HasPrefix(handler.Origin(), call.From) {
-		return cmp.Or(handler.Symbol().ID, makerOf(handler))
+	if start == 0 {
+		return makerOf(handler)
 	}
 	added := inline{Holder: call.From, Name: strings.ReplaceAll(call.Name+" "+cmp.Or(path, "/"), lang.Hole, "{}"), Start: start, End: end}
 	for _, earlier := range r.inline {
@@ -73,6 +77,21 @@ func (r *reader) handlerOf(call *lang.Call, path string, handler lang.Expr) stri
 	}
 	r.inline = append(r.inline, added)
 	return added.id()
+}
+
+// variableIn returns the id of the variable or field that holds a handler, inside any middleware, or "".
+func variableIn(e lang.Expr, depth int) string {
+	if origin := e.Origin(); strings.HasPrefix(origin, "code:") && ownerOf(origin) == "" {
+		return origin
+	}
+	if call := e.Call(); call != nil && depth > 0 {
+		for _, arg := range slices.Backward(call.Args) {
+			if _, constant := text(arg.Expr); !constant && isHandlerType(arg.Expr) {
+				return variableIn(arg.Expr, depth-1)
+			}
+		}
+	}
+	return ""
 }
 
 func makerOf(handler lang.Expr) string {

@@ -2,6 +2,7 @@ package route
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ripple-graph/ripple/internal/data/contract"
 	"github.com/ripple-graph/ripple/internal/graph"
@@ -23,7 +24,7 @@ const (
 	describedTopic lang.Topic[[]registration] = "route/described"
 )
 
-// Describe reports the operations of a schema's file. If code registers any of them, they are bound
+// Describe reports the operations of a schema's file. If code registers them, they are bound
 // to those routes. Otherwise a generator serves them, and they are routes themselves.
 func Describe(out *lang.Facts, operations []Operation) {
 	var all []registration
@@ -41,27 +42,41 @@ func (op Operation) registration() registration {
 	return registration{place: place{Path: join("", normalize(op.Path))}, Method: op.Method, Handler: op.ID}
 }
 
-// implementations returns the routes of code that a schema's operation describes.
+// implementations returns the routes that a schema's operation describes.
 func (t *table) implementations(file string, op registration) []route {
 	to, _ := parseTarget(op.Path)
 	routes, _ := t.match(file, op.Method, to, true)
 	return slices.DeleteFunc(routes, func(r route) bool {
-		return languageOf(r.file) == noLanguage || r.Subtree || len(r.segments) > 0 && isRest(r.segments[len(r.segments)-1]) && !isRest(op.Path)
+		return r.file == file || r.Subtree || isRest(r.pattern) && !isRest(op.Path) || strings.Count(r.pattern, "{") != strings.Count(op.Path, "{")
 	})
 }
 
-// addUnimplemented adds the operations of the schemas of which code registers none.
+// addUnimplemented adds the operations of the schemas that describe next to no known route.
+// Protobuf's come first, since OpenAPI documents are often generated from them.
 func (t *table) addUnimplemented(s *lang.Scope) {
-	var routes []route
-	for _, schema := range describedTopic.Lookup(s, "") {
-		if !slices.ContainsFunc(schema.Value, func(op registration) bool { return len(t.implementations(schema.Path, op)) > 0 }) {
+	schemas := describedTopic.Lookup(s, "")
+	for _, protobuf := range []bool{true, false} {
+		for _, schema := range schemas {
+			if strings.HasSuffix(schema.Path, ".proto") != protobuf || t.implements(schema.Path, schema.Value) {
+				continue
+			}
 			for _, op := range schema.Value {
-				routes = append(routes, t.expand(schema.Path, op)...)
+				t.add(t.expand(schema.Path, op))
 			}
 			t.generated = append(t.generated, schema.Path)
 		}
 	}
-	t.add(routes)
+}
+
+// implements reports whether the table has more of a schema's operations than a health check or two.
+func (t *table) implements(file string, operations []registration) bool {
+	found := 0
+	for _, op := range operations {
+		if len(t.implementations(file, op)) > 0 {
+			found++
+		}
+	}
+	return 4*found > len(operations)
 }
 
 func (l linker) linkOperations(s *lang.Scope, operations []Operation) {

@@ -53,6 +53,11 @@ func (e *evaluator) call(callee *value, at site) *value {
 
 // outsideResult names the result of an outside call, and notes a class of the repository that went into it.
 func (e *evaluator) outsideResult(callee *value, at site) *value {
+	if at.call != nil && at.call.B != 0 && e.StandIn != nil {
+		if id := e.prelude.member(Root, e.StandIn(callee.name)); id != 0 {
+			return e.call(e.declValue(entity{e.prelude, id}), at)
+		}
+	}
 	subject := callee.subject
 	if args := at.args(); subject == nil && len(args) > 0 {
 		if op := at.m.Exprs[args[0]].Op; op == Name || op == Member || op == Call {

@@ -52,6 +52,9 @@ type Dialect struct {
 	// Fetches reports whether an outside call of that name, once given one of the repository's
 	// classes, yields an instance of it, as the queries of an ORM do.
 	Fetches func(name string) bool
+	// StandIn, if set, names the prelude's function that yields what an outside call with type
+	// arguments does, or returns "".
+	StandIn func(outside string) string
 	// DotIndexes means that a member which is not declared is an index with its name.
 	DotIndexes bool
 	// Iterate names the methods whose result a loop runs over, and Advance those that yield an item.

@@ -102,7 +102,7 @@ func (e *evaluator) unifyInstance(pattern, v *value, env *bindings, depth int) {
 	}
 	if function := e.signature(pattern, site{}); function != nil {
 		e.unifyFunction(function, v, env, depth)
-	} else if pattern.m == e.prelude {
+	} else if pattern.m == e.prelude && pattern.decl().Kind != Object {
 		e.unify(e.declaredMember(pattern, elementField), e.element(v), env, depth)
 	} else if v.is(instanceValue) {
 		shape := pattern

@@ -4,6 +4,7 @@ package typescript
 import (
 	_ "embed"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -38,6 +39,7 @@ var dialect = semantic.Dialect{
 	DotIndexes:   true,
 	Iterate:      []string{"[Symbol.iterator]", "[Symbol.asyncIterator]"},
 	Fetches:      fetches,
+	StandIn:      standIn,
 	Folds:        folds,
 	Fold:         fold,
 	Finish:       chooseRunner,
@@ -79,7 +81,7 @@ func extract(file *lang.File, out *lang.Facts) {
 var preludeText []byte
 
 func prelude() *semantic.Unit {
-	l, tree := start(&lang.File{Text: preludeText}, ".ts", semantic.MemberScope, new(lang.Facts))
+	l, tree := start(&lang.File{Text: slices.Concat(preludeText, librariesText)}, ".ts", semantic.MemberScope, new(lang.Facts))
 	defer tree.Release()
 	l.block(tree.Root())
 	return l.Prelude()
@@ -92,6 +94,10 @@ func builtin(outside string) string {
 		return "React_" + name
 	case "globalThis":
 		return name
+	default:
+		if prefix := library(module); prefix != "" && !strings.Contains(name, ".") {
+			return prefix + name
+		}
 	}
 	return outside
 }
