@@ -16,7 +16,7 @@ import (
 func Decode(text []byte, into any) error {
 	var document yaml.Node
 	if err := yaml.Unmarshal(text, &document); err != nil {
-		return errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+		return fmt.Errorf("%s; mend the YAML, which takes only plain spaces for indenting and after a colon", strings.TrimPrefix(err.Error(), "yaml: "))
 	}
 	if len(document.Content) == 0 {
 		return nil

@@ -5,7 +5,6 @@ import (
 	"crypto/md5"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"path"
 	"reflect"
@@ -18,9 +17,20 @@ import (
 // locks compares stages with what DVC recorded when it last ran them.
 type locks struct {
 	disk *disk
-	// files holds each dvc.lock that was read, and matches the answers of holds.
-	files   map[string]lockFile
-	matches map[lockEntry]bool
+	// pipelines holds each dvc.yaml that was read, and matches the answers of hasMD5.
+	pipelines map[string]*pipeline
+	matches   map[lockEntry]bool
+}
+
+func newLocks(d *disk) *locks { return &locks{d, map[string]*pipeline{}, map[lockEntry]bool{}} }
+
+// A pipeline is a dvc.yaml with its lock.
+type pipeline struct {
+	Stages map[string]struct {
+		Wdir string
+		Cmd  any
+	}
+	lock lockFile
 }
 
 type lockFile struct {
@@ -28,6 +38,7 @@ type lockFile struct {
 }
 
 type lockedStage struct {
+	Cmd        any
 	Deps, Outs []lockEntry
 	Params     map[string]map[string]any
 }
@@ -49,48 +60,47 @@ func readYAML[T any](d *disk, file string) (value T) {
 
 // compare returns the inputs of a step that differ from its lock, and all that the lock settles.
 func (l *locks) compare(step string) (changed, settled []string) {
-	pipeline, name, _ := strings.Cut(strings.TrimPrefix(step, "code:"), "#")
-	if path.Base(pipeline) != "dvc.yaml" {
+	file, name, _ := strings.Cut(strings.TrimPrefix(step, "code:"), "#")
+	if path.Base(file) != "dvc.yaml" {
 		return nil, nil
 	}
-	if l.files == nil {
-		l.files, l.matches = map[string]lockFile{}, map[lockEntry]bool{}
+	p := l.pipelines[file]
+	if p == nil {
+		p = new(readYAML[pipeline](l.disk, file))
+		p.lock, l.pipelines[file] = readYAML[lockFile](l.disk, path.Join(path.Dir(file), "dvc.lock")), p
 	}
-	folder := path.Dir(pipeline)
-	if _, read := l.files[folder]; !read {
-		l.files[folder] = readYAML[lockFile](l.disk, path.Join(folder, "dvc.lock"))
+	then, locked := p.lock.Stages[name]
+	if !locked {
+		return nil, nil
 	}
-	lock := l.files[folder]
-	head, _, _ := strings.Cut(name, "@")
-	wdir := path.Join(folder, readYAML[struct {
-		Stages map[string]struct{ Wdir string }
-	}](l.disk, pipeline).Stages[head].Wdir)
-	for _, dep := range lock.Stages[name].Deps {
+	// The lock has a command with its ${...} filled in.
+	now := p.Stages[name]
+	if now.Cmd != nil && then.Cmd != nil && !strings.Contains(fmt.Sprint(now.Cmd), "${") && !reflect.DeepEqual(now.Cmd, then.Cmd) {
+		changed = append(changed, file)
+	}
+	wdir := path.Join(path.Dir(file), now.Wdir)
+	for _, dep := range then.Deps {
 		spelt := dep.Path
 		if dep.Path = path.Join(wdir, spelt); dep.MD5 == "" || strings.HasPrefix(dep.Path, "../") || path.IsAbs(spelt) {
 			continue
 		}
-		if settled = append(settled, dep.Path); !l.holds(dep, lock.made(spelt)) {
+		if settled = append(settled, dep.Path); !l.holds(dep, p.lock.made(spelt)) {
 			changed = append(changed, dep.Path)
 		}
 	}
-	for _, spelt := range slices.Sorted(maps.Keys(lock.Stages[name].Params)) {
+	// A stage's own list says on which parameters it depends.
+	settled = append(settled, path.Join(wdir, "params.yaml"))
+	for spelt, params := range then.Params {
 		file := path.Join(wdir, spelt)
-		now := readYAML[map[string]any](l.disk, file)
-		if now == nil {
+		values := readYAML[map[string]any](l.disk, file)
+		if values == nil { // TOML or Python, which git's history must judge
 			continue
 		}
-		for key, then := range lock.Stages[name].Params[spelt] {
-			if !reflect.DeepEqual(valueAt(now, key), then) {
+		settled = append(settled, file)
+		for key, value := range params {
+			if !reflect.DeepEqual(valueAt(values, key), value) {
 				changed = append(changed, file+"#"+key)
 			}
-		}
-	}
-	if _, locked := lock.Stages[name]; locked {
-		// A stage's own list says on which parameters it depends.
-		settled = append(settled, path.Join(wdir, "params.yaml"))
-		for spelt := range lock.Stages[name].Params {
-			settled = append(settled, path.Join(wdir, spelt))
 		}
 	}
 	return changed, settled

@@ -45,7 +45,7 @@ func Find(ctx context.Context, g *index.Graph, recorded []runs.Run, root string,
 	if f.history, err = readHistory(ctx, repo, paths); err != nil {
 		return Report{}, err
 	}
-	f.locks = &locks{disk: f.disk}
+	f.locks = newLocks(f.disk)
 	for _, path := range paths {
 		f.visit(path)
 	}
