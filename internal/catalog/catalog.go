@@ -3,12 +3,44 @@ package catalog
 
 import (
 	"github.com/ripple-graph/ripple/internal/config"
+	"github.com/ripple-graph/ripple/internal/data/contract"
+	"github.com/ripple-graph/ripple/internal/data/contract/graphql"
+	"github.com/ripple-graph/ripple/internal/data/contract/openapi"
+	"github.com/ripple-graph/ripple/internal/data/contract/protobuf"
+	"github.com/ripple-graph/ripple/internal/data/files"
+	"github.com/ripple-graph/ripple/internal/data/notebook"
+	"github.com/ripple-graph/ripple/internal/data/orm"
+	"github.com/ripple-graph/ripple/internal/data/pipeline"
+	"github.com/ripple-graph/ripple/internal/data/route"
+	"github.com/ripple-graph/ripple/internal/data/sql"
+	"github.com/ripple-graph/ripple/internal/data/tabular"
+	"github.com/ripple-graph/ripple/internal/data/workbook"
 	"github.com/ripple-graph/ripple/internal/lang"
 	"github.com/ripple-graph/ripple/internal/lang/golang"
+	"github.com/ripple-graph/ripple/internal/lang/python"
+	"github.com/ripple-graph/ripple/internal/lang/typescript"
+	"github.com/ripple-graph/ripple/internal/requirement"
 )
 
 // For returns the languages, observers and linkers under a project's settings.
 // Where several languages claim a file, the first names it.
 func For(settings config.Settings) lang.Set {
-	return lang.Join(golang.Set(), scripts(settings), models(settings), documents(settings), databases(settings), wire(settings))
+	return lang.Join(
+		golang.Set(),
+		python.Set(),
+		typescript.Set(tabular.PartID),
+		orm.Set(),
+		tabular.Set(),
+		workbook.Set(),
+		notebook.Set(),
+		pipeline.Set(),
+		files.Set(),
+		requirement.Set(settings.Requirements.Pattern),
+		sql.Set(),
+		contract.Set(),
+		protobuf.Set(),
+		openapi.Set(),
+		graphql.Set(),
+		route.Set(settings.Services),
+	)
 }

@@ -10,11 +10,7 @@ import (
 )
 
 // importOps returns a row for each KIND of `ripple import KIND PATH`.
-func importOps() []*Op {
-	return []*Op{
-		importer("openlineage", "Import what jobs read and wrote from OpenLineage events.", "events.jsonl", importOpenLineage),
-	}
-}
+var importLineage = importer("openlineage", "Import what jobs read and wrote from OpenLineage events.", "events.jsonl", importOpenLineage)
 
 type importIn struct {
 	Path string `json:"path" arg:"PATH" help:"the file or folder to import"`
@@ -24,7 +20,7 @@ type importIn struct {
 func importer[Out Result](kind, summary, example string, run func(context.Context, *project.Project, importIn) (Out, error)) *Op {
 	return define(Op{
 		Name: "import_" + kind, Summary: summary, Writes: true, PeopleOnly: true,
-		Command: Command{Words: "import " + kind, Group: Manage, Examples: "ripple import " + kind + " " + example},
+		Command: Command{Words: "import " + kind, Group: Connect, Examples: "ripple import " + kind + " " + example},
 	}, run)
 }
 

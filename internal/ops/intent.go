@@ -19,7 +19,7 @@ var submitIntent = define(Op{
 	Summary: "State a change to the declared graph, to be committed with the code.",
 	Guidance: "Call it before you commit, to declare what no parser can see, or to announce that you removed or reshaped what others rely on. " +
 		"Additions and edits of bodies need none. The graph changes only with the commit.",
-	Command: Command{Words: "intent submit", Group: Manage, Examples: `ripple intent submit auth.yaml
+	Command: Command{Words: "intent submit", Group: Coordinate, Examples: `ripple intent submit auth.yaml
 ripple intent draft | ripple intent submit - --work-notes "Why, and what else was considered"`},
 }, runSubmit)
 
@@ -68,7 +68,7 @@ var pendingIntents = define(Op{
 	Name: "get_pending_intents", Toolset: "architecture", Default: true,
 	Summary:  "List the intents that are not yet merged, each with its last review.",
 	Guidance: "Call it to see what others are about to change, or why a commit was refused. For work that waits for you, call get_pending_tasks instead.",
-	Command:  Command{Words: "intent list", Group: Manage, Examples: "ripple intent list\nripple intent list --json"},
+	Command:  Command{Words: "intent list", Group: Coordinate, Examples: "ripple intent list\nripple intent list --json"},
 }, runPendingIntents)
 
 // PendingIntents lists intents, oldest first.
@@ -107,7 +107,7 @@ var withdrawIntent = define(Op{
 	Name: "withdraw_graph_intent", Toolset: "architecture", Writes: true,
 	Summary:  "Take back an intent that is not committed.",
 	Guidance: "Call it when you drop the change. To correct an intent, submit it again with the same task_id instead.",
-	Command:  Command{Words: "intent withdraw", Group: Manage, Examples: "ripple intent withdraw rename-email"},
+	Command:  Command{Words: "intent withdraw", Group: Coordinate, Examples: "ripple intent withdraw rename-email"},
 }, runWithdraw)
 
 type intentIDIn struct {
@@ -130,7 +130,7 @@ func (w *Withdrawn) Text(out *term.Printer) { out.Line("Withdrew %s.", w.TaskID)
 var restoreIntent = define(Op{
 	Name: "restore_graph_intent", Writes: true,
 	Summary: "Submit a pending intent again from the ledger's copy, as after git reset --hard.",
-	Command: Command{Words: "intent restore", Group: Manage, Examples: "ripple intent restore rename-email"},
+	Command: Command{Words: "intent restore", Group: Coordinate, Examples: "ripple intent restore rename-email"},
 }, runRestoreIntent)
 
 func runRestoreIntent(ctx context.Context, p *project.Project, in intentIDIn) (*Submitted, error) {
@@ -148,7 +148,7 @@ var graphRevision = define(Op{
 	Name: "graph_revision", Toolset: "architecture", Default: true,
 	Summary:  "Show the revision of the declared graph: the number of committed intents.",
 	Guidance: "Call it before you read the graph, and pass it as base_revision in your intent. It says nothing of changes to code.",
-	Command:  Command{Words: "intent revision", Group: Manage, Examples: "ripple intent revision"},
+	Command:  Command{Words: "intent revision", Group: Coordinate, Examples: "ripple intent revision"},
 }, runRevision)
 
 // A Revision counts the intents in HEAD.

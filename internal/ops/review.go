@@ -13,7 +13,7 @@ var review = define(Op{
 	Name: "review_change", Writes: true,
 	Summary:  "Check a commit before it is made: dangling uses, intents and dependency rules.",
 	Guidance: "Call it with your change staged, to learn whether the commit would be refused. It does not see what is not staged.",
-	Command: Command{Words: "review", Group: Manage, Examples: `ripple review
+	Command: Command{Words: "review", Group: Coordinate, Examples: `ripple review
 ripple review --range origin/main...HEAD
 ripple review --range origin/main...HEAD --format sarif > ripple.sarif`},
 	Formats: []string{"sarif"},
@@ -42,7 +42,7 @@ var draftIntent = define(Op{
 	Name: "draft_graph_intent", Toolset: "architecture", Default: true,
 	Summary:  "Draft an intent for the uncommitted changes, lacking only work_notes.",
 	Guidance: "Call it when your change is done or a commit was refused, add work_notes, and pass it to submit_graph_intent. If it names no nodes, no intent is needed.",
-	Command: Command{Words: "intent draft", Group: Manage, Examples: `ripple intent draft > intent.json
+	Command: Command{Words: "intent draft", Group: Coordinate, Examples: `ripple intent draft > intent.json
 ripple intent draft --staged | ripple intent submit - --work-notes "Why, and what else was considered"`},
 }, runDraft)
 

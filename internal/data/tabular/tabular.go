@@ -121,6 +121,14 @@ func PartsOf(s *lang.Scope, file string) Parts {
 	})
 }
 
+// PartID returns the id of the part that has exactly these keys, or "".
+func PartID(s *lang.Scope, file string, keys []string) string {
+	if part, ok := PartsOf(s, file).Find(keys...); ok && slices.Equal(part.Names, keys) {
+		return part.ID(file)
+	}
+	return ""
+}
+
 // Files returns the paths of all data files, sorted.
 func Files(s *lang.Scope) []string {
 	var paths []string

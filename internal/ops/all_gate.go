@@ -1,3 +1,0 @@
-package ops
-
-func gateOps() []*Op { return []*Op{draftIntent, review} }

@@ -1,5 +1,0 @@
-package ops
-
-func intentOps() []*Op {
-	return []*Op{submitIntent, pendingIntents, withdrawIntent, restoreIntent, graphRevision}
-}

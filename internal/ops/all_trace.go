@@ -1,5 +1,0 @@
-package ops
-
-func traceOps() []*Op {
-	return append([]*Op{requirements, staleOutputs, listRuns, forgetRun}, importOps()...)
-}
