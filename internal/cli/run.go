@@ -25,7 +25,7 @@ func (a *app) runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "run [flags] -- COMMAND...",
 		Short:   "Run a command, and record the files that it reads and writes.",
-		GroupID: string(ops.Manage),
+		GroupID: string(ops.Connect),
 		Example: indent("ripple run -- Rscript analysis/model.R\nripple run --name nightly -- sh -c './export > data/orders.csv'"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
