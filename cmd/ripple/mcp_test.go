@@ -42,9 +42,9 @@ func connectTo(t *testing.T, transport sdk.Transport) *sdk.ClientSession {
 	return session
 }
 
-func serveIn(t *testing.T, dir string, args ...string) *sdk.ClientSession {
+func serveIn(t *testing.T, dir string) *sdk.ClientSession {
 	t.Helper()
-	return connectTo(t, &sdk.CommandTransport{Command: program(t, dir, append([]string{"mcp"}, args...)...)})
+	return connectTo(t, &sdk.CommandTransport{Command: program(t, dir, "mcp")})
 }
 
 // ask returns a tool's text, having checked that the structured result says the same.
@@ -65,15 +65,15 @@ func ask(t *testing.T, session *sdk.ClientSession, tool string, arguments map[st
 	return text
 }
 
-// reached returns the ids that a change of the target reaches, asking again while the index is built.
-func reached(t *testing.T, session *sdk.ClientSession, target string) (ids []string) {
+// reached returns the ids that a change of Total reaches, asking again while the index is built.
+func reached(t *testing.T, session *sdk.ClientSession) (ids []string) {
 	t.Helper()
 	for {
 		var answer struct {
 			Status string
 			Result []struct{ ID string }
 		}
-		text := ask(t, session, "query_impact", map[string]any{"node_id": target})
+		text := ask(t, session, "query_impact", map[string]any{"node_id": "Total"})
 		if err := json.Unmarshal([]byte(text), &answer); err != nil {
 			t.Fatal(text)
 		}
@@ -92,7 +92,7 @@ func TestServerFollowsTheWorkTree(t *testing.T) {
 	session := serveIn(t, repo.Dir)
 	want := []string{"code:pay.go#Pay"}
 	for i := range 20 {
-		if got := reached(t, session, "Total"); !slices.Equal(got, want) {
+		if got := reached(t, session); !slices.Equal(got, want) {
 			t.Fatalf("after %d edits, Total reaches %v, want %v", i, got, want)
 		}
 		file := fmt.Sprintf("sub%d/use.go", i/2)
@@ -105,7 +105,7 @@ func TestServerFollowsTheWorkTree(t *testing.T) {
 func TestServerTakesWhatAgentsSend(t *testing.T) {
 	t.Parallel()
 	session := serveIn(t, scratch.New(t, shop).Dir)
-	reached(t, session, "Total")
+	reached(t, session)
 	for _, c := range []struct {
 		tool      string
 		arguments map[string]any
@@ -153,7 +153,7 @@ func TestServerReportsIndexingInPlaceOfHanging(t *testing.T) {
 	if err := otherIndexer.Unlock(); err != nil {
 		t.Fatal(err)
 	}
-	if got := reached(t, session, "Total"); len(got) != 1 {
+	if got := reached(t, session); len(got) != 1 {
 		t.Errorf("afterwards Total reaches %v", got)
 	}
 }
@@ -173,7 +173,7 @@ func TestServerFindsTheProjectOfItsClient(t *testing.T) {
 	t.Parallel()
 	cmd := program(t, t.TempDir(), "mcp")
 	cmd.Env = append(cmd.Env, "CLAUDE_PROJECT_DIR="+scratch.New(t, shop).Dir)
-	if got := reached(t, connectTo(t, &sdk.CommandTransport{Command: cmd}), "Total"); len(got) != 1 {
+	if got := reached(t, connectTo(t, &sdk.CommandTransport{Command: cmd})); len(got) != 1 {
 		t.Errorf("Total reaches %v", got)
 	}
 }
@@ -249,7 +249,7 @@ func TestServerOverHTTP(t *testing.T) {
 	if !ok || !strings.HasPrefix(url, "http://127.0.0.1:") {
 		t.Fatalf("the server says %q", line)
 	}
-	if got := reached(t, connectTo(t, &sdk.StreamableClientTransport{Endpoint: url}), "Total"); len(got) != 1 {
+	if got := reached(t, connectTo(t, &sdk.StreamableClientTransport{Endpoint: url})); len(got) != 1 {
 		t.Errorf("Total reaches %v", got)
 	}
 

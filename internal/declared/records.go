@@ -143,7 +143,9 @@ func encodePointers(list []namedPointer) []byte {
 
 func decodePointers(record []byte) []namedPointer {
 	r := pack.NewReader(record)
-	return pack.ReadList(r, func() namedPointer { return namedPointer{intent.Pointer{Path: r.String(), Symbol: r.String()}, r.String()} })
+	return pack.ReadList(r, func() namedPointer {
+		return namedPointer{intent.Pointer{Path: r.String(), Symbol: r.String()}, r.String()}
+	})
 }
 
 // The values came out of JSON, and their records have passed a checksum, so neither way can fail.

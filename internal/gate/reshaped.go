@@ -106,9 +106,10 @@ func plain(signature string) string {
 func closingBracket(text string) int {
 	depth := 0
 	for i, c := range text {
-		if c == '[' {
+		switch c {
+		case '[':
 			depth++
-		} else if c == ']' {
+		case ']':
 			if depth--; depth < 0 {
 				return i
 			}

@@ -24,13 +24,12 @@ type effect struct {
 	only   restriction
 }
 
-// A restriction keeps a change from going everywhere that the node's edges lead.
+// A restriction keeps a change from going everywhere that the node's edges lead. Zero is none.
 type restriction uint8
 
 const (
-	anywhere restriction = iota
 	// callers marks an interface's member reached from one implementation, which must not reach the others.
-	callers
+	callers restriction = iota + 1
 	// nothing marks a file reached by its import, which breaks there without making the file behave differently.
 	nothing
 )

@@ -116,7 +116,7 @@ func resolve(ctx context.Context, p *project.Project, g *intent.Graph, in *inten
 		}
 	}
 	unknown = map[string]error{}
-	lookIn := func(derived *index.Graph) error {
+	lookIn := func(derived *index.Graph) {
 		for id := range open {
 			switch n, err := impact.Find(derived, *id); {
 			case err != nil:
@@ -130,14 +130,13 @@ func resolve(ctx context.Context, p *project.Project, g *intent.Graph, in *inten
 				*id = n.ID
 			}
 		}
-		return nil
 	}
 	if len(open) > 0 {
-		err = p.View(ctx, lookIn)
+		err = p.View(ctx, func(derived *index.Graph) error { lookIn(derived); return nil })
 	}
 	maps.DeleteFunc(open, func(_ *string, field intent.Field) bool { return field.Creates() })
 	if len(open) > 0 && err == nil && p.Repo != nil {
-		err = p.ViewRange(ctx, "HEAD", func(committed, _ *index.Graph) error { return lookIn(committed) })
+		err = p.ViewRange(ctx, "HEAD", func(committed, _ *index.Graph) error { lookIn(committed); return nil })
 	}
 	return unknown, err
 }

@@ -139,9 +139,10 @@ func (d *describer) valueOfCall(c *lang.Call) value {
 	} else if c.Name == "parse" {
 		return sheetIn(from, d.value(c.Arg(0, "sheet_name")))
 	}
-	if from.Kind == literal {
+	switch from.Kind {
+	case literal:
 		return value{}
-	} else if from.Kind == derived {
+	case derived:
 		return from
 	}
 	return wrap(derived, from)

@@ -215,9 +215,10 @@ func (r *reader) typeArguments(id string, args []lang.Type, ofRequest bool) {
 		switch t := r.types.Type(id, arg); {
 		case i == 0 && ofRequest && arg.Class != nil:
 			for _, f := range arg.Class.Fields() {
-				if f.Name == "Body" {
+				switch f.Name {
+				case "Body":
 					r.takes(id, r.types.Type(id, f.Type))
-				} else if f.Name == "Reply" {
+				case "Reply":
 					r.gives(id, r.types.Type(id, f.Type))
 				}
 			}

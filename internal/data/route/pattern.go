@@ -63,9 +63,10 @@ func normalize(pattern string) string {
 func enclosed(text string, left, right byte) int {
 	depth := 0
 	for i := range len(text) {
-		if text[i] == left {
+		switch text[i] {
+		case left:
 			depth++
-		} else if text[i] == right {
+		case right:
 			if depth--; depth == 0 {
 				return i + 1
 			}

@@ -3,6 +3,7 @@ package route
 import (
 	"cmp"
 	"maps"
+	"net/http"
 	"path"
 	"slices"
 	"strings"
@@ -161,7 +162,7 @@ func (t *table) match(file, method string, to target, loose bool) (routes []rout
 	const perSkip = 1 << 16
 	skipped := map[string]int{}
 	routes = contract.Best(t.routes, func(r route) int {
-		if method != r.Method && method != anyMethod && r.Method != anyMethod && (method != "HEAD" || r.Method != "GET") {
+		if method != r.Method && method != anyMethod && r.Method != anyMethod && (method != "HEAD" || r.Method != http.MethodGet) {
 			return -1
 		}
 		score, skips := r.fit(to, loose || to.open)

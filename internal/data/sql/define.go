@@ -40,7 +40,7 @@ func (l *linker) linkDefinitions(p *passage, statements []syntax.Statement, scri
 	return origin.Statement > 0
 }
 
-func (d definition) holds(place schema.Place) bool { return place.Origin.Same(d.origin) }
+func (d definition) holds(place schema.Place) bool { return place.Same(d.origin) }
 
 func (d definition) applied() bool { return d.origin.Rank == schema.Applied }
 

@@ -100,10 +100,9 @@ func sameName(a, b string) bool {
 	return strings.EqualFold(a, b) || strings.ContainsAny(b, " \n") && strings.EqualFold(a, lang.OneLine(b))
 }
 
-const (
-	partsTopic lang.Topic[Parts] = "tabular/parts"
-	listKey                      = "tabular/files"
-)
+const partsTopic lang.Topic[Parts] = "tabular/parts"
+
+const listKey = "tabular/files"
 
 // Publish tells later passes that the file holds data, and what its parts are.
 func Publish(out *lang.Facts, file string, parts Parts) {

@@ -46,11 +46,23 @@ func inWord(c byte) bool {
 	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_' || c >= 0x80
 }
 
+// lexemes yields where each piece that skip passes over starts and ends.
+func lexemes(text string) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for start := 0; start < len(text); {
+			end := skip(text, start)
+			if !yield(start, end) {
+				return
+			}
+			start = end
+		}
+	}
+}
+
 // words yields each identifier that no dot selects, and whether a dot follows it.
 func words(text string) iter.Seq2[string, bool] {
 	return func(yield func(string, bool) bool) {
-		for i, end := 0, 0; i < len(text); i = end {
-			end = skip(text, i)
+		for i, end := range lexemes(text) {
 			if !inWord(text[i]) || text[i] <= '9' || i > 1 && text[i-1] == '.' && text[i-2] != '.' {
 				continue
 			}
@@ -63,8 +75,7 @@ func words(text string) iter.Seq2[string, bool] {
 
 // compact appends the text without comments, indentation, alignment and empty lines.
 func compact(out []byte, text string) []byte {
-	for i, end := 0, 0; i < len(text); i = end {
-		end = skip(text, i)
+	for i, end := range lexemes(text) {
 		piece := text[i:end]
 		if c := piece[0]; c != ' ' && c != '\t' && c != '\n' && (c != '/' || len(piece) == 1) {
 			out = append(out, piece...)
@@ -90,8 +101,7 @@ func WithoutBodies(text string) string {
 	var out strings.Builder
 	kept, depth := 0, 0
 	inFunc, inBody, lastWord := false, false, ""
-	for i, end := 0, 0; i < len(text); i = end {
-		end = skip(text, i)
+	for i, end := range lexemes(text) {
 		switch c := text[i]; c {
 		case '(', '[', '{':
 			if c == '{' && depth == 0 && inFunc && lastWord != "struct" && lastWord != "interface" {

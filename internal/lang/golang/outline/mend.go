@@ -43,8 +43,7 @@ func balancedPieces(text string) (pieces []string) {
 		pieces = append(pieces, out.String())
 		out.Reset()
 	}
-	for i, end := 0, 0; i < len(text); i = end {
-		end = skip(text, i)
+	for i, end := range lexemes(text) {
 		c := text[i]
 		if n := strings.IndexByte("([{", c); n >= 0 {
 			closers = append(closers, ")]}"[n])
