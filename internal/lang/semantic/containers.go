@@ -65,6 +65,9 @@ func (e *evaluator) element(v *value) *value {
 
 // awaited returns what a promise settles to. For a list of them it is the list of that.
 func (e *evaluator) awaited(v *value) *value {
+	if v.is(pendingValue) {
+		return e.operate(AwaitedOf, []*value{v})
+	}
 	if v.is(tupleValue) {
 		return compound(tupleValue, mapped(v.args, e.awaited))
 	}

@@ -57,6 +57,9 @@ type Dialect struct {
 	StandIn func(outside string) string
 	// DotIndexes means that a member which is not declared is an index with its name.
 	DotIndexes bool
+	// Structural means that an object fits a type by the names of its members, and that a type may
+	// ask for one of those names as a string.
+	Structural bool
 	// Iterate names the methods whose result a loop runs over, and Advance those that yield an item.
 	Iterate, Advance []string
 
@@ -97,6 +100,8 @@ const (
 	// ParametersOf is the tuple of a function's parameter types.
 	ParametersOf Operator = "parameters"
 	AwaitedOf    Operator = "awaited"
+	// KeyOf is the name of one of the argument's members.
+	KeyOf Operator = "key"
 	// MemberOf is the first argument indexed by the second.
 	MemberOf Operator = "member"
 	// Matching keeps the alternatives of the first argument that may be of the second.

@@ -74,6 +74,10 @@ func (e *evaluator) linkExpr(ref Ref, x *Expr) {
 		for _, r := range e.referents(e.own, ref) {
 			e.scope.Infer(e.own.Decls[x.From].ID, graph.Uses, r.decl().ID, int(x.Line), e.ProviderRule)
 		}
+	case Call:
+		if e.Structural {
+			e.linkArguments(site{e.own, x})
+		}
 	case Keyword:
 		e.linkKeyword(x)
 	case Index:
@@ -287,6 +291,7 @@ func (e *evaluator) linkDecl(n entity) {
 			for _, r := range e.member(base, member.Name, false) {
 				if r.m != nil && r.entity != (entity{n.m, id}) {
 					e.edge(n.m.nodeAround(id), edge, r.decl().ID, member.Line)
+					e.linkEntry(d, member, r)
 				}
 			}
 		}

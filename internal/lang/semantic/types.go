@@ -161,6 +161,8 @@ func (e *evaluator) operate(op Operator, args []*value) *value {
 		return union(args...)
 	case TupleOf:
 		return compound(tupleValue, args)
+	case KeyOf:
+		return compound(plainValue, args)
 	}
 	if op == AnyType || len(args) == 0 || args[0] == nil {
 		return nil

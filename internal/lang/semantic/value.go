@@ -24,7 +24,8 @@ type valueKind uint8
 
 const (
 	nullValue valueKind = iota + 1
-	// A plainValue is a number, a computed string or the like. A textValue is the literal name.
+	// A plainValue is a number, a computed string or the like; with an argument, it is a key of that type.
+	// A textValue is the literal name.
 	plainValue
 	textValue
 	// An outsideValue is known only by the name that leads to it.

@@ -67,6 +67,8 @@ func (l *lowering) computed(n syntax.Node) semantic.Ref {
 	case "lookup_type":
 		x.List = []semantic.Ref{l.annotation(n.Child(0)), l.annotation(n.Child(1))}
 		l.useKeys(x.List[0], x.List[1])
+	case "index_type_query":
+		x.Name, x.List = string(semantic.KeyOf), l.annotations(n)
 	case "rest_type":
 		x.List = []semantic.Ref{l.annotation(n.Child(0)), l.Derive(semantic.Expr{Op: semantic.Scalar})}
 	case "conditional_type":

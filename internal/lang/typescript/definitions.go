@@ -228,9 +228,20 @@ func unwrap(n syntax.Node) syntax.Node {
 }
 
 // objectIn returns the expression that gives a variable its entries, if it is an object literal.
+// That of a Zod schema is its shape.
 func objectIn(value syntax.Node) syntax.Node {
-	if value = unwrap(value); value.Kind() == "call_expression" && value.Field("function").Text() == "Object.freeze" {
-		return unwrap(value.Field("arguments").Child(0))
+	if value = unwrap(value); value.Kind() != "call_expression" {
+		return value
+	}
+	callee := value.Field("function")
+	receiver := callee.Field("object")
+	switch owner, method := receiver.Text(), callee.Field("property").Text(); {
+	case owner == "Object" && method == "freeze",
+		owner == "z" && (method == "array" || strings.HasSuffix(strings.ToLower(method), "object")),
+		method == "extend" && (strings.HasPrefix(owner, "z.") || strings.Contains(owner, "chema")):
+		return objectIn(value.Field("arguments").Child(0))
+	case receiver.Kind() == "call_expression":
+		return objectIn(receiver)
 	}
 	return value
 }

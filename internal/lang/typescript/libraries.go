@@ -17,6 +17,8 @@ func library(module string) string {
 		return "Table_"
 	case "@bufbuild/protobuf", "@bufbuild/protobuf/codegenv1", "@bufbuild/protobuf/codegenv2":
 		return "Protobuf_"
+	case "react-hook-form":
+		return "Form_"
 	case "axios":
 		return "Axios_"
 	case "vue":

@@ -116,6 +116,9 @@ func findNamed(s *lang.Scope, dir, specifier string) semantic.Target {
 	if strings.HasPrefix(specifier, "#") {
 		return findPrivate(s, dir, specifier)
 	}
+	if strings.HasPrefix(specifier, "/") && targetOf(specifier).Outside != "" {
+		return targetOf(specifier) // an asset that the bundler serves from its public folder
+	}
 	name, subpath := splitPackage(specifier)
 	if root := linkedPackage(s, dir, name); root != "" {
 		return findExported(s, root, subpath)

@@ -37,6 +37,7 @@ var dialect = semantic.Dialect{
 	Invoke:       callSignature,
 	Subscript:    indexSignature,
 	DotIndexes:   true,
+	Structural:   true,
 	Iterate:      []string{"[Symbol.iterator]", "[Symbol.asyncIterator]"},
 	Fetches:      fetches,
 	StandIn:      standIn,
@@ -92,6 +93,8 @@ func builtin(outside string) string {
 	switch module, name, _ := strings.Cut(outside, "."); module {
 	case "react", "React", "preact", "preact/hooks", "preact/compat":
 		return "React_" + name
+	case "zod", "zod/v3", "zod/v4":
+		return "Zod_" + strings.TrimPrefix(name, "z.")
 	case "globalThis":
 		return name
 	default:
