@@ -18,7 +18,8 @@ type database struct {
 
 // open connects to an empty PostgreSQL database or, without a URL, makes one of SQLite in memory.
 func open(ctx context.Context, url string) (*database, error) {
-	driver, name := "sqlite", ":memory:"
+	// Without _dqs=0, SQLite takes the quoted name of a column that is gone for a string.
+	driver, name := "sqlite", ":memory:?_dqs=0"
 	if url != "" {
 		driver, name = "pgx", url
 	}

@@ -4,7 +4,10 @@
 //
 //	go run ./bench/rename [-postgres URL] -schema PATHSPEC -queries PATHSPEC [-v] REPOSITORY
 //
-// Statements are the constant strings of Go files and the named queries of .sql files.
+// Statements are the constant strings of Go files and the named queries of .sql files. For the models
+// of Django or SQLAlchemy the library is the judge, through what observe.py records during the tests:
+//
+//	go run ./bench/rename -observed FILE [-v] REPOSITORY
 package main
 
 import (
@@ -26,13 +29,14 @@ var (
 	postgres = flag.String("postgres", "", "the `URL` of an empty PostgreSQL database (default: SQLite, in memory)")
 	schema   = flag.String("schema", "", "git `pathspecs` of the files whose statements make the schema, in order")
 	queries  = flag.String("queries", "", "git `pathspecs` of the files whose statements are judged")
+	observed = flag.String("observed", "", "judge by this `file` from observe.py, and not by a database")
 	verbose  = flag.Bool("v", false, "list Ripple's mistakes")
 )
 
 func main() {
 	log.SetFlags(0)
-	if flag.Parse(); flag.NArg() != 1 || *schema == "" || *queries == "" {
-		log.Fatal("usage: rename [-postgres URL] -schema PATHSPEC -queries PATHSPEC [-v] REPOSITORY")
+	if flag.Parse(); flag.NArg() != 1 || *observed == "" && (*schema == "" || *queries == "") {
+		log.Fatal("usage: rename {[-postgres URL] -schema PATHSPEC -queries PATHSPEC | -observed FILE} [-v] REPOSITORY")
 	}
 	if err := run(context.Background(), flag.Arg(0)); err != nil {
 		log.Fatal(err)
@@ -49,6 +53,9 @@ func run(ctx context.Context, root string) error {
 	if err != nil {
 		return err
 	}
+	if *observed != "" {
+		return judgeObserved(ripple, root, *observed)
+	}
 	db, err := open(ctx, *postgres)
 	if err != nil {
 		return err
@@ -61,9 +68,14 @@ func run(ctx context.Context, root string) error {
 	if err != nil {
 		return err
 	}
+	return compare(ripple, root, columns, judged, func(c column) (map[int]bool, error) { return db.broken(ctx, c, judged) })
+}
+
+// compare prints the scores. The judge gives the indexes of the statements that a column's rename breaks.
+func compare(ripple, root string, columns []column, judged []statement, judge func(column) (map[int]bool, error)) error {
 	var ours, grep score
 	for _, c := range columns {
-		broken, err := db.broken(ctx, c, judged)
+		broken, err := judge(c)
 		if err != nil {
 			return err
 		}
@@ -165,7 +177,7 @@ func (s *score) add(judged []statement, broken map[int]bool, answer map[place]bo
 			s.right++
 		case named:
 			s.wrong++
-			mistakes = append(mistakes, fmt.Sprintf("still prepares: %s:%d", st.places[0].path, st.places[0].line))
+			mistakes = append(mistakes, fmt.Sprintf("not broken: %s:%d", st.places[0].path, st.places[0].line))
 		case broken[i]:
 			s.missed++
 			mistakes = append(mistakes, fmt.Sprintf("missed: %s:%d", st.places[0].path, st.places[0].line))
