@@ -34,11 +34,13 @@ type lexer struct {
 	delimiter string
 	// backslashes means that the text is MySQL's, in which a backslash always escapes.
 	backslashes bool
+	// loops is nil outside dbt models.
+	loops *loops
 }
 
 // lex splits src from an offset on. The last token is eof.
-func lex(src string, from int) []token {
-	l := lexer{src: src, at: from, backslashes: strings.Contains(src[from:], "`")}
+func lex(src string, from int, unrolled *loops) []token {
+	l := lexer{src: src, at: from, loops: unrolled, backslashes: strings.Contains(src[from:], "`")}
 	l.tokens = make([]token, 0, (len(src)-from)/6+2)
 	for l.at < len(src) {
 		l.next()
@@ -85,8 +87,10 @@ func (l *lexer) next() {
 
 // emit adds a token of n bytes. A name that touches a hole becomes part of it, as in events_{year}.
 func (l *lexer) emit(kind tokenKind, text string, n int) {
-	start := l.at
-	l.at += n
+	start, joined := l.at, l.joins(kind, text, n)
+	if l.at += n; joined {
+		return
+	}
 	if len(l.tokens) > 0 {
 		last := &l.tokens[len(l.tokens)-1]
 		if last.end == start && (kind == hole && (last.kind == param || last.isName()) || last.kind == hole && kind == word && !reserved(text)) {

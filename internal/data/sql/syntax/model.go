@@ -21,7 +21,8 @@ func ParseModel(src string) Statement {
 
 func lastQuery(src string) (last *Query, fault int) {
 	last, fault = &Query{Arms: []*Select{{Items: []Item{{Unknown: true}}}}}, NoFault
-	for _, s := range Parse(src) {
+	p := &parser{src: src, tokens: lex(src, 0, &loops{lists: map[string][]token{}}), fault: NoFault}
+	for _, s := range p.script(false) {
 		if q, ok := s.Body.(*Query); ok {
 			q.alsoReads(last)
 			last = q

@@ -18,7 +18,7 @@ type parser struct {
 }
 
 func newParser(src string, from int) *parser {
-	return &parser{src: src, tokens: lex(src, from), fault: NoFault}
+	return &parser{src: src, tokens: lex(src, from, nil), fault: NoFault}
 }
 
 func (p *parser) peek() token { return p.tokens[p.at] }

@@ -25,6 +25,8 @@ func (l *lexer) template(rest string) bool {
 func (l *lexer) controlTag(rest string) {
 	n := through(rest, 2, "%}")
 	switch name := tagName(rest[:n]); {
+	case l.loops != nil && l.unroll(name, rest[:n]):
+		return
 	case name == "set" && !strings.Contains(rest[:n], "="), name == "call", name == "macro", name == "test", name == "materialization":
 		// What such a block holds is not part of the statement around it.
 		n = through(rest, through(rest, n, "end"+name), "%}")
@@ -46,6 +48,7 @@ func (l *lexer) valueTag(tag string) {
 	start := l.at
 	names := quotedWords(tag, start)
 	switch name := tagName(tag); {
+	case l.loops != nil && l.fill(tag):
 	case name == "config" || name == "end":
 	case name == "if" || name == "else" || name == "range":
 		l.emit(symbol, branch, len(tag))
