@@ -25,7 +25,7 @@ func alchemyClass(s *lang.Scope, class lang.Class) {
 	if !ok && m.Parent == "" {
 		return
 	}
-	m.ID, m.Line, m.Keys = class.ID(), cmp.Or(m.Line, class.Line()), []string{alchemyKey(class.Name())}
+	m.ID, m.Line, m.Keys = class.ID(), cmp.Or(m.Line, class.Line()), []string{alchemyKey(class.Name()), namedKey(snake(class.Name()))}
 	annotated := isTrue(option(class.Options(), "table"))
 	for _, c := range flattened {
 		for _, f := range c.Fields() {
@@ -98,6 +98,9 @@ func (m *model) addAlchemyField(s *lang.Scope, declared lang.Field, annotated, i
 		if backref := callOf(option(call.Args, "backref")); backref != nil {
 			f.Reverse = text(backref.Arg(0))
 		}
+		if !inherited {
+			relationshipOptions(s, f.ID, call)
+		}
 		if other, ok := spelledName(f.ID, option(call.Args, "back_populates")); ok && !inherited {
 			use{ref: ref{Model: f.Target}, From: f.ID, Names: []name{other}}.offer(s)
 		}
@@ -125,6 +128,20 @@ func relationshipTarget(spelt lang.Expr, annotation lang.Type) string {
 		annotation = annotation.Args[0]
 	}
 	return cmp.Or(annotation.ID, alchemyKey(annotation.Outside))
+}
+
+// relationshipOptions adds the uses in strings such as primaryjoin="User.id == Post.author_id".
+func relationshipOptions(s *lang.Scope, from string, call *lang.Call) {
+	for _, arg := range call.Args {
+		if !isOneOf(arg.Name, "foreign_keys primaryjoin secondaryjoin order_by remote_side") {
+			continue
+		}
+		for _, n := range spelledNames(from, arg) {
+			for _, found := range propertyPattern().FindAllStringSubmatch(n.Text, -1) {
+				use{ref: ref{Model: alchemyKey(found[1])}, From: from, Names: []name{{Text: found[2], From: n.From, Line: n.Line}}}.offer(s)
+			}
+		}
+	}
 }
 
 // alchemyType names a column's type well enough to tell when it changes.
@@ -191,7 +208,7 @@ func (m *model) alchemyConstraint(s *lang.Scope, from string, call *lang.Call) {
 var alchemyMethods = strings.Fields("Table filter_by values update order_by group_by load_only sqlmodel_update model_validate validates")
 
 func alchemyCall(s *lang.Scope, call *lang.Call) {
-	u := use{From: call.From}
+	u, written := use{From: call.From}, nesting{Write: true}
 	switch call.Name {
 	case "Table":
 		coreTable(s, call)
@@ -202,11 +219,11 @@ func alchemyCall(s *lang.Scope, call *lang.Call) {
 		u.offer(s)
 		return
 	case "filter_by":
-		u.Names, u.Doubtful = keyNames(call.From, call.Args, false), true
+		u.Names, u.Doubtful = append(keyNames(call.From, call.Args, false), nesting{}.read(spreadNames(call.From, call.Args...))...), true
 	case "model_validate":
-		u.Names = keyNames(call.From, items(option(call.Args, "update")), true)
+		u.Names = append(keyNames(call.From, items(option(call.Args, "update")), true), written.names(call.From, call.Arg(0))...)
 	case "values", "update", "sqlmodel_update":
-		if u.Names = keyNames(call.From, items(call.Arg(0)), true); call.Name == "values" {
+		if u.Names = written.names(call.From, call.Arg(0)); call.Name == "values" {
 			u.Names = append(u.Names, keyNames(call.From, call.Args, true)...)
 		}
 	default:

@@ -29,7 +29,7 @@ func djangoClass(s *lang.Scope, class lang.Class) {
 	}
 	meta := class.Nested("Meta")
 	app := cmp.Or(text(attribute(meta, "app_label").Value), djangoApp(s.Path))
-	m := model{ID: class.ID(), Line: class.Line(), Keys: []string{djangoKey(class.Name()), djangoKey(app + "." + class.Name())}}
+	m := model{ID: class.ID(), Line: class.Line(), Keys: []string{djangoKey(class.Name()), djangoKey(app + "." + class.Name()), namedKey(snake(class.Name()))}}
 	if spelt := attribute(meta, "db_table"); isText(spelt.Value) {
 		m.Table, m.Line = tableName(strings.ReplaceAll(text(spelt.Value), `"`, "")), spelt.Line
 	} else if !isTrue(attribute(meta, "proxy").Value) {

@@ -53,23 +53,15 @@ func djangoArgument(call *lang.Call, position int, arg lang.Arg) []name {
 	case arg.Name == "update_fields" || arg.Name == "fields" || call.Name == "bulk_update" && position == 1:
 		return djangoNames(call.From, arg.Expr, true, 0)
 	case writes && (arg.Name == "defaults" || arg.Name == "create_defaults"), writes && arg.Name == "":
-		return lookups(call.From, spreadKeys(arg.Expr), true)
+		return nesting{Grammar: djangoGrammar, Write: true}.names(call.From, arg.Expr)
 	case writes, isOneOf(call.Name, djangoFilters) && arg.Name != "":
 		return lookups(call.From, []lang.Arg{arg}, writes)
 	case isOneOf(call.Name, djangoFilters):
-		return append(djangoNames(call.From, arg.Expr, false, 0), lookups(call.From, spreadKeys(arg.Expr), false)...)
+		return append(djangoNames(call.From, arg.Expr, false, 0), nesting{Grammar: djangoGrammar}.read(spreadNames(call.From, arg))...)
 	case isOneOf(call.Name, "dates datetimes") && position > 0, isOneOf(call.Name, "save asave refresh_from_db bulk_update"):
 		return nil
 	}
 	return djangoNames(call.From, arg.Expr, arg.Name == "", 0)
-}
-
-// spreadKeys returns the entries of a dictionary, also where it is spread over a call's keywords.
-func spreadKeys(e lang.Expr) []lang.Arg {
-	if spread := step(e); spread.Kind == lang.Item && len(spread.Of) == 1 {
-		e = spread.Of[0]
-	}
-	return e.Items()
 }
 
 // lookups returns the fields that keywords such as author__email__iexact name, and those in their values.

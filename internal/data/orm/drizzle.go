@@ -16,8 +16,6 @@ const drizzleTables = "pgTable mysqlTable sqliteTable singlestoreTable table cre
 
 var drizzleMethods = strings.Fields(drizzleTables + " relations values set onConflictDoUpdate onDuplicateKeyUpdate findFirst findMany")
 
-var drizzleGrammar = grammar{options: "columns with where orderBy extras limit offset", operators: "columns with"}
-
 func isDrizzleTable(call *lang.Call) bool {
 	return isOneOf(call.Name, drizzleTables) && strings.HasPrefix(call.Callee.Outside, "drizzle-orm") && isText(call.Arg(0))
 }
@@ -29,18 +27,18 @@ func hasProjection(e lang.Expr) bool {
 }
 
 func drizzleCall(s *lang.Scope, call *lang.Call) {
-	u, at := use{From: call.From}, nesting{from: call.From, write: true}
+	u, at := use{From: call.From}, nesting{Write: true}
 	switch {
 	case isDrizzleTable(call):
 		drizzleTable(s, call)
 	case call.Name == "relations":
 		drizzleRelations(s, call)
 	case call.Name == "values" || call.Name == "set":
-		u.Names = grammar{}.names(call.Arg(0), at)
+		u.Names = at.names(call.From, call.Arg(0))
 	case strings.HasPrefix(call.Name, "find"):
-		u.Names = drizzleGrammar.names(call.Arg(0), nesting{from: call.From, options: true})
+		u.Names = nesting{Grammar: drizzleGrammar, Options: true}.names(call.From, call.Arg(0))
 	case strings.HasPrefix(call.Name, "on"):
-		u.Names = grammar{}.names(setting(call, "set"), at)
+		u.Names = at.names(call.From, setting(call, "set"))
 	}
 	if u.Names == nil {
 		return

@@ -155,60 +155,6 @@ func (n name) split(separator, operators string) name {
 	return n
 }
 
-// A grammar says how a library nests the names of fields in objects.
-type grammar struct {
-	// options lists the keys that come first in a query's object and in that of a relation. Those
-	// that are not operators too hold no fields.
-	options string
-	// operators lists the keys whose values hold more fields of the same model, and writers those that store them.
-	operators, writers string
-	// lists names the operators whose values may be strings that name fields.
-	lists string
-}
-
-// A nesting is the state of reading one object of a grammar.
-type nesting struct {
-	from            string
-	depth           int
-	options, spells bool
-	write           bool
-}
-
-// names returns the keys of an object and of those in it, through lists, spreads and branches.
-func (g grammar) names(e lang.Expr, at nesting) (names []name) {
-	if at.depth++; e == nil || at.depth > maxNesting {
-		return nil
-	}
-	if n, ok := spelledName(at.from, e); ok {
-		if at.spells {
-			names = append(names, n.split(".", ""))
-		}
-		return names
-	}
-	members := items(e)
-	if members == nil {
-		for _, part := range alternatives(e) {
-			names = append(names, g.names(part, at)...)
-		}
-	}
-	for _, member := range members {
-		if member.Name == "" {
-			names = append(names, g.names(member.Expr, at)...)
-			continue
-		}
-		n, below := keyName(at.from, member), at
-		n.Operator, n.Write = isOneOf(n.Text, g.operators) || isOneOf(n.Text, g.options), at.write
-		n.Reserved = at.options && isOneOf(n.Text, g.options)
-		below.options, below.spells = !n.Operator, n.Reserved && isOneOf(n.Text, g.lists)
-		below.write = n.Operator && isOneOf(n.Text, g.writers) || at.write && !n.Operator
-		if !n.Reserved || isOneOf(n.Text, g.operators) {
-			n.Below = g.names(member.Expr, below)
-			names = append(names, n)
-		}
-	}
-	return names
-}
-
 // inherits reports whether a class has an outside base whose name passes the test.
 func inherits(class lang.Class, test func(outside string) bool) bool {
 	return slices.ContainsFunc(withBases(class, nil), func(c lang.Class) bool {

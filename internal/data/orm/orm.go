@@ -35,6 +35,7 @@ func Set() lang.Set {
 	return lang.Set{
 		Languages: []*lang.Language{
 			{Name: "prisma", Layer: graph.ModuleLayer, Files: []string{"*.prisma"}, Extract: extractPrismaSchema, Resolver: schemas},
+			{Name: "template", Layer: graph.ModuleLayer, Files: []string{"*.html", "*.jinja", "*.jinja2", "*.j2"}, Streams: true, Extract: extractTemplate},
 		},
 		Observers: []*lang.Observer{
 			{Extracted: noteLibraries, Accesses: observeRows, Open: openArguments},

@@ -1,7 +1,9 @@
 package orm
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/ripple-graph/ripple/internal/lang"
 )
@@ -14,14 +16,6 @@ const prismaOthers = "createMany updateMany deleteMany count aggregate"
 var prismaMethods = strings.Fields(prismaRows + " " + prismaOthers)
 
 const prismaClauses = "where select include omit data orderBy cursor distinct by having create update _count _sum _avg _min _max"
-
-var prismaGrammar = grammar{
-	options: prismaClauses + " take skip skipDuplicates relationLoadStrategy",
-	operators: prismaClauses + " AND OR NOT some every none is isNot connect disconnect connectOrCreate set upsert " +
-		"createMany updateMany delete deleteMany _all _relevance",
-	writers: "data create update",
-	lists:   "distinct by",
-}
 
 // prismaDelegate returns the model of a call such as client.user.findMany(). The client's own type is
 // generated, and so is rarely in the repository: the linker finds whether the schema has that model.
@@ -43,10 +37,24 @@ func prismaDelegate(call *lang.Call) (ref, bool) {
 
 func prismaCall(s *lang.Scope, call *lang.Call) {
 	if delegate, ok := prismaDelegate(call); ok {
-		u := use{ref: delegate, From: call.From, Names: prismaGrammar.names(call.Arg(0), nesting{from: call.From, options: true})}
+		u := use{ref: delegate, From: call.From, Names: nesting{Grammar: prismaGrammar, Options: true}.names(call.From, call.Arg(0))}
 		if !strings.HasPrefix(call.Callee.Outside, "@prisma/") {
 			u.Rule = "Prisma's delegate for the model"
 		}
 		u.offer(s)
+	}
+}
+
+var prismaInput = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\bPrisma\.(\w+?)(?:Unchecked)?(?:(?:Find|Create|Update|Upsert|Delete|Count|Aggregate|GroupBy|Default)\w*(Args)|(Create|Update)\w*Input|(?:Where|OrderBy)\w*Input|Select|Include)$`)
+})
+
+// prismaParameters opens each parameter whose type Prisma generates for a query, such as Prisma.UserWhereInput.
+func prismaParameters(s *lang.Scope, function lang.Function) {
+	for _, param := range function.Params() {
+		if found := prismaInput().FindStringSubmatch(param.Type().Outside); found != nil && isParameter(param.Origin()) {
+			at := nesting{Grammar: prismaGrammar, Options: found[2] != "", Write: found[3] != ""}
+			intakes.Export(&s.Facts, param.Origin(), intake{ref: ref{Model: prismaKey(found[1])}, opening: opening{At: at}})
+		}
 	}
 }

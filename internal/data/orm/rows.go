@@ -32,12 +32,16 @@ func observeRows(s *lang.Scope, accesses iter.Seq[lang.Access]) {
 			continue
 		}
 		row, ok := trace(s, access.Of[0])
-		if !ok || row.typed && resolved[here] {
+		var variable ref
+		if doubted[here] && inUse(s)&(django|alchemy) != 0 {
+			variable = variableRef(access.Of[0])
+		}
+		if !ok && variable.Model == "" || row.typed && resolved[here] {
 			continue
 		}
 		claimed[here] = true
 		n := name{Text: access.Name, From: access.From, Line: access.Line, Write: access.Stored}
-		use{ref: row.ref, From: access.From, Names: []name{n}, Rule: "row of a model's query", Doubtful: doubted[here]}.offer(s)
+		use{ref: row.ref, From: access.From, Variable: variable, Names: []name{n}, Rule: "row of a model's query", Doubtful: doubted[here]}.offer(s)
 	}
 	// The linker brings back the gaps that it cannot close.
 	s.Gaps = slices.DeleteFunc(s.Gaps, func(gap graph.Gap) bool { return gap.Kind == graph.Unresolved && claimed[spot{gap.Line, gap.Name}] })

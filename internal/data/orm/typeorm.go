@@ -112,12 +112,6 @@ const (
 
 var typeORMMethods = strings.Fields(strings.Join([]string{typeORMFinders, typeORMFilters, typeORMWriters, typeORMJoins, typeORMClauses, "createQueryBuilder from"}, " "))
 
-var typeORMGrammar = grammar{
-	options:   "where select order relations skip take cache lock join withDeleted comment transaction loadEagerRelations loadRelationIds relationLoadStrategy",
-	operators: "where select order relations",
-	lists:     "select relations",
-}
-
 func typeORMCall(s *lang.Scope, call *lang.Call) {
 	subject, args := call.Receiver, call.Args
 	if isClass(call.Arg(0)) {
@@ -135,21 +129,21 @@ func typeORMCall(s *lang.Scope, call *lang.Call) {
 		return
 	}
 	u := use{ref: found.ref, From: call.From}
-	switch at := (nesting{from: call.From}); {
+	switch at := (nesting{Grammar: typeORMGrammar}); {
 	case call.Name == "createQueryBuilder" || call.Name == "from":
 		u.Defines = text(args[0].Expr)
 	case isOneOf(call.Name, typeORMFinders):
-		at.options = true
-		u.Names = typeORMGrammar.names(args[len(args)-1].Expr, at)
+		at.Options = true
+		u.Names = at.names(call.From, args[len(args)-1].Expr)
 	case isOneOf(call.Name, typeORMWriters):
 		for i, arg := range args[:min(2, len(args))] {
-			at.write, at.spells = i > 0 || !isOneOf(call.Name, "update increment decrement"), i > 0 && isOneOf(call.Name, "upsert increment decrement")
+			at.Write, at.Spells = i > 0 || !isOneOf(call.Name, "update increment decrement"), i > 0 && isOneOf(call.Name, "upsert increment decrement")
 			if i == 0 || call.Name != "save" {
-				u.Names = append(u.Names, typeORMGrammar.names(arg.Expr, at)...)
+				u.Names = append(u.Names, at.names(call.From, arg.Expr)...)
 			}
 		}
 	case isOneOf(call.Name, typeORMFilters), strings.HasSuffix(strings.ToLower(call.Name), "where"):
-		u.Names = typeORMGrammar.names(args[0].Expr, at)
+		u.Names = at.names(call.From, args[0].Expr)
 		if folded, ok := args[0].Text(); ok && !propertyPattern().MatchString(folded.Value) && isOneOf(call.Name, typeORMClauses) {
 			u.Clauses = []lang.Text{folded}
 		}

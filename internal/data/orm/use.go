@@ -29,6 +29,11 @@ type name struct {
 	Operator bool `json:"operator,omitempty"`
 	Reserved bool `json:"reserved,omitempty"`
 	Write    bool `json:"write,omitempty"`
+	// Spelled marks a string among the keys of an object, and Declared a field of the object's type, whose id is From.
+	Spelled  bool `json:"-"`
+	Declared bool `json:"declared,omitempty"`
+	// Opening stands in place of a word.
+	Opening *opening `json:"-"`
 }
 
 // A use is what one call or member names of one model.
@@ -41,6 +46,8 @@ type use struct {
 	Clauses []lang.Text `json:"clauses,omitempty"`
 	// Rule names the convention that leads to the model, if one does.
 	Rule string `json:"rule,omitempty"`
+	// Variable leads from the model that the row's variable is named after. It is a last resort.
+	Variable ref `json:"variable,omitzero"`
 	// Doubtful means that the names are left as gaps even if there is no such model.
 	Doubtful bool `json:"doubtful,omitempty"`
 	// Query marks the model of a query, which is also that of any Loose use in the same node: a
@@ -55,6 +62,7 @@ type use struct {
 const uses lang.Topic[use] = "orm/use"
 
 func (u use) offer(s *lang.Scope) {
+	u.Names = exportOpenings(s, u.ref, nil, u.Names)
 	if len(u.Names)+len(u.Clauses) > 0 || u.Query || u.Defines != "" {
 		uses.Mention(&s.Facts, u)
 	}
@@ -66,11 +74,11 @@ type linker struct {
 	byHolder map[string][]use
 	clauses  []sql.Clause
 	// parameters holds the answers of given, and no model for one that is being worked out.
-	parameters map[string]target
+	parameters map[string][]target
 }
 
 func linkUses(s *lang.Scope, all []use) {
-	l := &linker{Scope: s, byHolder: map[string][]use{}, parameters: map[string]target{}}
+	l := &linker{Scope: s, byHolder: map[string][]use{}, parameters: map[string][]target{}}
 	for _, u := range all {
 		l.byHolder[u.From] = append(l.byHolder[u.From], u)
 	}
@@ -78,15 +86,35 @@ func linkUses(s *lang.Scope, all []use) {
 		if u.Loose {
 			u = l.place(u)
 		}
-		target := l.follow(l.unalias(u, maxAncestors))
-		if target.line == nil && !u.Doubtful && !l.hasReverse(target, u.Names) {
-			continue
+		if strings.HasPrefix(u.Model, takenKey) {
+			l.bindTaken(u.Model, u.Names, nil)
+		} else {
+			l.link(u)
 		}
-		if u.isGiven() {
-			u.Rule = "model that the callers give"
+	}
+	if l.clauses != nil {
+		sql.LinkClauses(s, l.clauses)
+	}
+}
+
+// link binds a use to each model that it may be about.
+func (l *linker) link(u use) {
+	targets := l.candidates(l.unalias(u, maxAncestors))
+	if u.isGiven() {
+		u.Rule = "model that the callers give"
+	}
+	if !slices.ContainsFunc(targets, func(t target) bool { return t.key != "" }) {
+		if t, ok := l.named(u); ok {
+			targets, u.Rule = []target{t}, variableRule
 		}
+	}
+	targets = slices.DeleteFunc(targets, func(t target) bool { return t.line == nil && !l.hasReverse(t, u.Names) })
+	if len(targets) == 0 && u.Doubtful {
+		l.bind(target{}, u.Names, u.Rule)
+	}
+	for _, target := range targets {
 		l.bind(target, u.Names, u.Rule)
-		if t := table(s, target.line...); t != nil {
+		if t := table(l.Scope, target.line...); t != nil {
 			for _, text := range u.Clauses {
 				clause := sql.Clause{From: u.From, Text: text, Table: t}
 				if words := strings.Fields(target.key); strings.HasPrefix(target.key, tableKey) && len(words) > 1 {
@@ -95,9 +123,6 @@ func linkUses(s *lang.Scope, all []use) {
 				l.clauses = append(l.clauses, clause)
 			}
 		}
-	}
-	if l.clauses != nil {
-		sql.LinkClauses(s, l.clauses)
 	}
 }
 
@@ -179,7 +204,10 @@ func (l *linker) target(key, asker string) target {
 		return l.tableModel(key)
 	}
 	if strings.HasPrefix(key, givenKey) {
-		return l.given(key)
+		if all := l.given(key); len(all) == 1 {
+			return all[0]
+		}
+		return target{}
 	}
 	t := target{key, ancestry(l.Scope, key, asker)}
 	for len(t.line) > 0 && t.line[0].Value.ID == "" {
@@ -191,9 +219,10 @@ func (l *linker) target(key, asker string) target {
 	return target{t.line[0].Value.ID, t.line}
 }
 
-func (l *linker) follow(r ref) target {
-	t := l.target(r.Model, l.Path)
-	for _, step := range r.Path {
+func (l *linker) follow(r ref) target { return l.along(l.target(r.Model, l.Path), r.Path) }
+
+func (l *linker) along(t target, relations []string) target {
+	for _, step := range relations {
 		f, owner, _ := l.field(t, step)
 		t = l.target(f.Target, owner.path())
 	}
@@ -250,18 +279,32 @@ func (l *linker) bind(t target, names []name, rule string) {
 			l.bind(target{}, n.Below, rule)
 			continue
 		}
-		if f.ID != "" && !f.shared(l.Scope) {
-			edge(l.Scope, graph.Edge{From: n.From, Type: graph.Uses, To: f.ID, Line: n.Line, Rule: rule})
-		}
-		if table := table(l.Scope, owner.line...); f.column(table) != nil {
-			e := graph.Edge{From: n.From, Type: graph.Reads, To: table.ColumnID(f.column(table).Name), Line: n.Line, Rule: rule}
-			if n.Write {
-				e.Type = graph.Writes
-			}
-			edge(l.Scope, e)
+		if n.From != "" {
+			l.connect(n, f, owner, rule)
 		}
 		if f.Target != "" {
 			l.bind(l.target(f.Target, owner.path()), n.Below, rule)
 		}
+	}
+}
+
+// connect adds the edges from a name to its field and column.
+func (l *linker) connect(n name, f field, owner target, rule string) {
+	if n.Declared {
+		// The type's field follows the model's. It is no mirror, since one type may fill several tables.
+		if f.ID != "" {
+			edge(l.Scope, graph.Edge{From: n.From, Type: graph.Implements, To: f.ID, Rule: "field of a value that a query takes whole"})
+		}
+		return
+	}
+	if f.ID != "" && !f.shared(l.Scope) {
+		edge(l.Scope, graph.Edge{From: n.From, Type: graph.Uses, To: f.ID, Line: n.Line, Rule: rule})
+	}
+	if table := table(l.Scope, owner.line...); f.column(table) != nil {
+		e := graph.Edge{From: n.From, Type: graph.Reads, To: table.ColumnID(f.column(table).Name), Line: n.Line, Rule: rule}
+		if n.Write {
+			e.Type = graph.Writes
+		}
+		edge(l.Scope, e)
 	}
 }
