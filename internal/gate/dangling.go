@@ -3,6 +3,7 @@ package gate
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -67,7 +68,7 @@ func (r *review) doubt(parent *index.Graph, use lostUse, d impact.Difference) st
 		return "a dependency may now provide it"
 	case strings.Contains("/"+use.path, "/testdata/"):
 		return "it is data for tests"
-	case isMember && use.silent:
+	case isMember && use.silent && mayBeInherited(parent, owner, target, d):
 		return "it may be inherited from outside"
 	case isMember && d.Status == impact.Moved:
 		return "the receiver's type is unknown"
@@ -79,13 +80,31 @@ func (r *review) doubt(parent *index.Graph, use lostUse, d impact.Difference) st
 	return ""
 }
 
+// mayBeInherited reports whether a base from outside could provide a member that is gone. No base
+// gives an enum its cases, and a member that can be renamed overrode nothing, unless it called its super.
+func mayBeInherited(g *index.Graph, owner, member graph.Node, d impact.Difference) bool {
+	if owner.Type == graph.Enum || enumBase.MatchString(owner.Signature) && member.Type != graph.Method {
+		return false
+	}
+	if d.Status != impact.Renamed {
+		return true
+	}
+	lines := g.Lines(member.Path)
+	return member.Start < 1 || member.End > len(lines) || superCall.MatchString(strings.Join(lines[member.Start-1:member.End], "\n"))
+}
+
+var (
+	enumBase  = regexp.MustCompile(`\(.*(Enum|Flag|Choices)\)`)
+	superCall = regexp.MustCompile(`\bsuper\b`)
+)
+
 // ownerOf returns the type of which a symbol is a method or a field.
 func ownerOf(g *index.Graph, n graph.Node) (graph.Node, bool) {
 	if !strings.HasPrefix(n.ID, "code:") {
 		return graph.Node{}, false
 	}
 	wholes := declared.Wholes(g, n)
-	if len(wholes) == 0 || wholes[0].Type == graph.File || wholes[0].Type == graph.Namespace {
+	if len(wholes) == 0 || slices.Contains([]graph.NodeType{graph.File, graph.Namespace, graph.Function, graph.Method}, wholes[0].Type) {
 		return graph.Node{}, false
 	}
 	return wholes[0], true

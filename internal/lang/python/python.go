@@ -27,6 +27,7 @@ var Resolver = semantic.Resolver(&semantic.Dialect{
 	ProviderRule: "pytest fixture",
 	Prelude:      sync.OnceValue(prelude),
 	Builtin:      builtin,
+	Predeclared:  isPredeclared,
 	Operator:     operator,
 	List:         "list",
 	Iterator:     "Iterator",

@@ -17,6 +17,9 @@ type Dialect struct {
 	StarsInScope bool
 	// Globals means that files may declare names for all others.
 	Globals bool
+	// Predeclared reports whether the language or its host provides a name. Any other name that
+	// nothing declares or imports is an unresolved use.
+	Predeclared func(name string) bool
 	// Default names the export for which a module without it stands itself.
 	Default string
 	// Providers lists the files, nearest first, whose providers a file's functions may ask for.

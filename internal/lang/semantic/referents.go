@@ -19,6 +19,8 @@ type referent struct {
 	injected bool
 	// inferred means that the receiver's class follows from what Dialect.Fetches says.
 	inferred bool
+	// unbound means that the name is taken for one from outside only because nothing provides it.
+	unbound bool
 }
 
 // referents returns what a name, a member or an import refers to; nothing if that is unknown.
@@ -44,15 +46,18 @@ func (e *evaluator) findReferents(m *module, ref Ref) []referent {
 		if x.Decl != 0 {
 			return e.named(entity{m, x.Decl}, x.Is(InType))
 		}
+		var outsideStar string
 		if e.StarsInScope {
-			if found := e.starred(entity{m, Root}, x.Name, false, new(string), nil); found != nil {
+			if found := e.starred(entity{m, Root}, x.Name, false, &outsideStar, nil); found != nil {
 				return found
 			}
 		}
 		if found := e.global(m, x.Name, x.Is(InType)); found != nil {
 			return found
 		}
-		return []referent{e.builtin(x.Name)}
+		r := e.builtin(x.Name)
+		r.unbound = r.m == nil && outsideStar == "" && e.Predeclared != nil && !e.Predeclared(x.Name)
+		return []referent{r}
 	case Member:
 		var found []referent
 		if op := m.Exprs[x.A].Op; op == Name || op == Member || op == Module {

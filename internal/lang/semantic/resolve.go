@@ -117,7 +117,7 @@ func (e *evaluator) linkName(ref Ref, x *Expr) {
 	case x.Is(Tentative):
 	case found == nil && x.Op == Module:
 		e.scope.Partial(int(x.Line), "the import %q leads to no file; check its path, or generate the file", x.Name)
-	case found == nil && x.Op != Super, len(found) == 1 && found[0].doubtful():
+	case found == nil && x.Op != Super, len(found) == 1 && (found[0].doubtful() || found[0].unbound && x.Decl == 0):
 		e.scope.Unresolved(x.Name, int(x.Line))
 	}
 }

@@ -27,6 +27,7 @@ var dialect = semantic.Dialect{
 	Default:      defaultExport,
 	Prelude:      sync.OnceValue(prelude),
 	Builtin:      builtin,
+	Predeclared:  isPredeclared,
 	Operator:     operator,
 	List:         "Array",
 	Promise:      "Promise",
