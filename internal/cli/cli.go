@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime"
 	"strings"
 	"syscall"
 
@@ -35,6 +34,7 @@ func Main() int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second interrupt kills
 	defer startProfile()()
+	relaxCollector()
 
 	app := &app{}
 	cmd, err := app.command().ExecuteContextC(ctx)
@@ -92,10 +92,6 @@ ripple demo                    try it on a sample repository`),
 
 // run opens the project, calls the operation while showing progress, and returns its result.
 func (a *app) run(ctx context.Context, op *ops.Op, arguments []byte) (ops.Result, error) {
-	// The collector counts this block, but its pages are never touched. So a query never collects,
-	// and an index does so a third as often.
-	defer runtime.KeepAlive(make([]byte, 32<<20))
-
 	meter := newMeter(os.Stderr)
 	defer meter.clear()
 	p, err := project.Open(project.Options{Dir: ".", Root: a.root, Progress: meter.show})

@@ -228,12 +228,7 @@ func (g *Graph) Runner(file string) (runner string) {
 }
 
 // Language returns the language that the file is in, or nil.
-func (g *Graph) Language(file string) *lang.Language {
-	if claiming := g.options.Languages.Claiming(file); len(claiming) > 0 {
-		return claiming[0]
-	}
-	return nil
-}
+func (g *Graph) Language(file string) *lang.Language { return g.options.Languages.Of(file) }
 
 // Lines returns the lines of a listed text file, or nil.
 func (g *Graph) Lines(file string) []string {

@@ -94,6 +94,17 @@ func (s Set) Claiming(file string) []*Language {
 	return claiming
 }
 
+// Of returns the first language that claims the file, or nil.
+func (s Set) Of(file string) *Language {
+	base := strings.ToLower(path.Base(file))
+	for _, l := range s.Languages {
+		if l.claims(base) {
+			return l
+		}
+	}
+	return nil
+}
+
 func (l *Language) claims(base string) bool {
 	for _, pattern := range l.Files {
 		before, after, wild := strings.Cut(pattern, "*")

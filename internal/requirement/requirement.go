@@ -41,7 +41,7 @@ func Set(pattern string) lang.Set {
 }
 
 // MayDefine reports whether the file is of a kind that can state requirements.
-func MayDefine(file string) bool { return len(Set("").Claiming(file)) > 0 }
+func MayDefine(file string) bool { return Set("").Of(file) != nil }
 
 // ids finds the ids of requirements in text.
 type ids struct {

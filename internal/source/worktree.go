@@ -7,6 +7,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
 	"time"
 
 	"github.com/ripple-graph/ripple/internal/git"
@@ -79,22 +82,35 @@ func (w *WorkTree) stamps(paths []string, started time.Time) []Entry {
 
 // files drops what is gone, what is no file, and links within the root, whose targets are listed themselves.
 func (w *WorkTree) files(paths []string, started time.Time) []Entry {
-	entries := make([]Entry, 0, len(paths))
-	for _, path := range paths {
-		info, err := os.Lstat(w.absolute(path))
-		switch {
-		case errors.Is(err, fs.ErrPermission):
-			entries = append(entries, Entry{Path: path, Skip: "its folder cannot be read: permission denied"})
-		case err != nil:
-		case info.Mode().IsRegular():
-			entries = append(entries, entry(path, info, started))
-		case info.Mode()&fs.ModeSymlink != 0:
-			if fault := w.linkFault(path); fault != "" {
-				entries = append(entries, Entry{Path: path, Skip: fault})
+	entries := make([]Entry, len(paths))
+	var looking sync.WaitGroup
+	workers := runtime.GOMAXPROCS(0)
+	for n := range workers {
+		looking.Go(func() {
+			for i := n * len(paths) / workers; i < (n+1)*len(paths)/workers; i++ {
+				entries[i] = w.file(paths[i], started)
 			}
+		})
+	}
+	looking.Wait()
+	return slices.DeleteFunc(entries, func(e Entry) bool { return e.Path == "" })
+}
+
+// file returns the zero entry for a path that is not to be listed.
+func (w *WorkTree) file(path string, started time.Time) Entry {
+	info, err := os.Lstat(w.absolute(path))
+	switch {
+	case errors.Is(err, fs.ErrPermission):
+		return Entry{Path: path, Skip: "its folder cannot be read: permission denied"}
+	case err != nil:
+	case info.Mode().IsRegular():
+		return entry(path, info, started)
+	case info.Mode()&fs.ModeSymlink != 0:
+		if fault := w.linkFault(path); fault != "" {
+			return Entry{Path: path, Skip: fault}
 		}
 	}
-	return entries
+	return Entry{}
 }
 
 func (w *WorkTree) linkFault(path string) string {

@@ -48,7 +48,8 @@ func Open(path string, create bool) (*Store, error) {
 		address.Path = address.Path[1:]
 	}
 	// A record is read once, so a cache for more than the upper pages of the tree only costs fresh memory.
-	db, err := sql.Open("sqlite", address.String()+"?_pragma=busy_timeout(60000)&_pragma=cache_size(32)")
+	// Mapping the file spares a system call for each page.
+	db, err := sql.Open("sqlite", address.String()+"?_pragma=busy_timeout(60000)&_pragma=cache_size(32)&_pragma=mmap_size(1073741824)")
 	if err != nil {
 		return nil, err
 	}
