@@ -47,6 +47,8 @@ type File struct {
 	Text []byte
 	// Raw gives the bytes as they were saved. It is nil unless the language streams.
 	Raw *io.SectionReader
+
+	trigrams *trigrams
 }
 
 // A Resolver runs the second pass for a family of languages.

@@ -37,11 +37,14 @@ func observeFile(file *lang.File, out *lang.Facts) {
 		observeEmbeds(file, out)
 	}
 	data, opener := signsFor(file.Path)
-	if isNotebook(file.Path) || slices.ContainsFunc(data, func(sign string) bool { return bytes.Contains(file.Text, []byte(sign)) }) {
+	if isNotebook(file.Path) || file.Contains(data...) {
 		out.Export(dataKey+file.Path, nil)
 	}
 	var lines []int
 	for _, sign := range opener {
+		if !file.Contains(sign) {
+			continue
+		}
 		for line, rest := 1, file.Text; ; {
 			before, after, found := bytes.Cut(rest, []byte(sign))
 			if !found {

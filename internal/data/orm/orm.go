@@ -6,9 +6,7 @@
 package orm
 
 import (
-	"bytes"
 	"path"
-	"slices"
 
 	"github.com/ripple-graph/ripple/internal/graph"
 	"github.com/ripple-graph/ripple/internal/lang"
@@ -96,9 +94,7 @@ func librariesFor(file string) library {
 // noteLibraries marks a file that seems to define models. Migrations do not count: all files are
 // resolved again when a mark comes or goes.
 func noteLibraries(file *lang.File, out *lang.Facts) {
-	has := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(file.Text, []byte(word)) })
-	}
+	has := file.Contains
 	var found library
 	note := func(l library, seen bool) {
 		if seen {

@@ -213,7 +213,10 @@ func (r *reader) arguments(call *lang.Call, params []lang.Param) map[string]argu
 			url = p
 			break
 		}
-		if spelt, _ := text(arg.Expr); url == nil && i < 3 && looksLikeURL(spelt) {
+		if url != nil || i >= 3 {
+			continue
+		}
+		if spelt, _ := text(arg.Expr); looksLikeURL(spelt) {
 			url = p
 		}
 	}

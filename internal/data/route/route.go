@@ -7,9 +7,7 @@
 package route
 
 import (
-	"bytes"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/ripple-graph/ripple/internal/lang"
@@ -66,7 +64,7 @@ var hints = [...][]string{
 }
 
 func observeFile(file *lang.File, out *lang.Facts) {
-	if slices.ContainsFunc(hints[languageOf(file.Path)], func(word string) bool { return bytes.Contains(file.Text, []byte(word)) }) {
+	if file.Contains(hints[languageOf(file.Path)]...) {
 		candidateTopic.Export(out, file.Path, candidate{Test: out.Runner != "" || strings.HasSuffix(file.Path, "_test.go") || path.Base(file.Path) == "conftest.py"})
 	}
 }
