@@ -27,7 +27,7 @@ func extractCSV(file *lang.File, out *lang.Facts) {
 	}
 	rows, err := ReadCSV(file.Raw, HeadBytes, SampleRows)
 	header, found := Header(rows)
-	switch {
+	switch doubt := Doubt(rows, header); {
 	case IsFixture(file.Path): // which is often odd on purpose
 	case err != nil:
 		out.Partial(0, "%v", err)
@@ -35,6 +35,8 @@ func extractCSV(file *lang.File, out *lang.Facts) {
 		out.Partial(rows[0].Line, "no row names the columns; add a header row to trace them")
 	case slices.ContainsFunc(header.Cells, func(name string) bool { return strings.ContainsRune(name, '\uFFFD') }):
 		out.Partial(header.Line, "a column's name is not UTF-8; save the file as CSV UTF-8")
+	case doubt != "":
+		out.Partial(header.Line, "%s", doubt)
 	}
 	columns := Columns(header)
 	for _, column := range columns {

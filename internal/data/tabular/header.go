@@ -1,6 +1,7 @@
 package tabular
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -65,6 +66,24 @@ func Header(rows []Row) (Row, bool) {
 	}
 	return header, true
 }
+
+// Doubt says why the row below a header may be the real one, or returns "". Names of groups above a
+// header look just like a header above units, so only the user can tell.
+func Doubt(rows []Row, header Row) string {
+	at := slices.IndexFunc(rows, func(r Row) bool { return r.Line > header.Line })
+	if at < 0 || len(rows) < at+3 || !isText(rows[at]) || filled(rows[at]) < len(header.Cells) {
+		return ""
+	}
+	for i, cell := range rows[at].Cells {
+		isWord := !slices.Contains(missingValues, strings.ToLower(cell))
+		if isWord && !slices.ContainsFunc(rows[at+1:], func(r Row) bool { return isText(Row{Cells: []string{r.Cell(i)}}) }) {
+			return fmt.Sprintf("row %d was taken for the header, but row %d has words above numbers too; keep one header row", header.Line, rows[at].Line)
+		}
+	}
+	return ""
+}
+
+var missingValues = []string{"", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none"}
 
 // Columns returns the parts that a header names, inside the given whole.
 func Columns(header Row, whole ...string) Parts {

@@ -33,6 +33,7 @@ func TestCSVAsPeopleSaveIt(t *testing.T) {
 		"spaces":         " sku , \"unit\nprice\", city,\na,1,Oslo,\n",
 		"merged cells":   "Item,Sale,\nsku,unit price,city\na,1,Oslo\n",
 		"comments":       "# made by hand, twice, thrice\nsku,unit price,city\na,1,Oslo\n",
+		"missing value":  "sku,unit price,city\na,N/A,Oslo\nb,2,Rome\nc,3,Bern\n",
 		"header only":    "sku,unit price,city",
 		"NUL in a value": "sku,unit price,city\na\x00,1,Oslo\n",
 	} {
@@ -51,9 +52,11 @@ func TestUnreadableCSVNamesItsCause(t *testing.T) {
 	marker.Check(t, catalog.For(config.Default()), marker.Files{
 		"latin.csv":  "gr\xf6\xdfe,sku\n1,a\n",
 		"binary.csv": "s\x00k\x00u\x00",
+		"groups.csv": "Item,Sale\nsku,price\na,1\nb,2\n",
 	}, `
 		gap latin.csv: save the file as CSV UTF-8
 		node file:latin.csv#sku
+		gap groups.csv: row 1 was taken for the header, but row 2
 		gap binary.csv: without a byte order mark`)
 }
 

@@ -75,9 +75,13 @@ func (l *layout) addSheet(position int) error {
 	l.columns = append(l.columns, map[int]tabular.Part{})
 
 	rows, err := l.Rows(sheet, tabular.SampleRows)
-	header, _ := tabular.Header(rows)
+	header, found := tabular.Header(rows)
+	tables := l.related(sheet.member, "table")
+	if doubt := tabular.Doubt(rows, header); doubt != "" && found && len(tables) == 0 && !tabular.IsFixture(l.file) {
+		l.out.Partial(0, "sheet %s: %s", sheet.Name, doubt)
+	}
 	// A table states its own header, wherever on the sheet it lies.
-	for _, r := range l.related(sheet.member, "table") {
+	for _, r := range tables {
 		t := table{sheet: position}
 		if l.decode(r.Target, &t) != nil {
 			continue
