@@ -4,25 +4,29 @@ import ast
 import json
 import pathlib
 import sys
+from typing import Any
 
 import sqlglot
 from sqlglot import exp
 from sqlglot.lineage import lineage
 from sqlglot.optimizer.qualify import qualify
 
+Schema = dict[str, dict[str, str]]
 
-def constant(path, name):
+
+def constant(path: pathlib.Path, name: str) -> Any:
     for statement in ast.parse(path.read_text()).body:
-        if isinstance(statement, ast.Assign) and statement.targets[0].id == name:
+        if isinstance(statement, ast.Assign) and ast.unparse(statement.targets[0]) == name:
             return ast.literal_eval(statement.value)
+    sys.exit(f"{path} does not define {name}; pass a checkout of sqlglot")
 
 
-def sources(query, column, schema):
+def sources(query: exp.Query, column: str, schema: Schema) -> list[str]:
     leaves = (n for n in lineage(column, query, schema=schema).walk() if isinstance(n.expression, exp.Table))
     return sorted({f"{n.expression.name}.{exp.to_column(n.name).name}".lower() for n in leaves})
 
 
-def outputs(text, schema):
+def outputs(text: str, schema: Schema) -> list[list[str]]:
     query = qualify(sqlglot.parse_one(text), schema=schema, identify=False)
     found = []
     for position in range(len(query.selects)):
@@ -35,7 +39,7 @@ def outputs(text, schema):
     return found
 
 
-def suite(tests, name, schema_name):
+def suite(tests: pathlib.Path, name: str, schema_name: str) -> dict[str, Any]:
     schema = constant(tests / "helpers.py", schema_name)
     text = (tests / "fixtures" / "optimizer" / name / f"{name}.sql").read_text()
     text = "\n".join(line for line in text.splitlines() if not line.startswith(("#", "--")))

@@ -14,13 +14,19 @@ import json
 import os
 import runpy
 import sys
+from collections.abc import Callable
+from types import CodeType, FrameType
+from typing import Any
+
+# A field's name, and its table and column.
+Field = tuple[str, tuple[str, str]]
 
 ROOT = os.getcwd() + os.sep
-seen = set()
+seen: set[tuple[str, str, str, int]] = set()
 
 
 @functools.cache
-def expressions(path):
+def expressions(path: str) -> dict[tuple[int | None, int | None], ast.Attribute | ast.Call]:
     """Returns a file's attributes and calls, by where they end."""
     with open(path, "rb") as file:
         nodes = ast.walk(ast.parse(file.read()))
@@ -28,7 +34,7 @@ def expressions(path):
 
 
 @functools.cache
-def spelt(code, instruction):
+def spelt(code: CodeType, instruction: int) -> dict[str, int | None]:
     """Returns the line of each name in the expression that an instruction evaluates."""
     if not code.co_filename.endswith(".py") or "migrations" in code.co_filename:
         return {}
@@ -43,8 +49,8 @@ def spelt(code, instruction):
     return {name: line for word, line in words for name in word.lstrip("-").split("__")}
 
 
-def note(name, column):
-    frame = sys._getframe(2)
+def note(name: str, column: tuple[str, str]) -> None:
+    frame: FrameType | None = sys._getframe(2)
     while frame and not frame.f_code.co_filename.startswith(ROOT):
         # Loading and saving a row touch all of its fields.
         if frame.f_code.co_name in ("from_db", "save", "flush", "_fetch_all", "__iter__"):
@@ -54,10 +60,10 @@ def note(name, column):
         seen.add((*column, frame.f_code.co_filename[len(ROOT) :], line))
 
 
-def watch(owner, method, column_of):
+def watch(owner: type, method: str, column_of: Callable[[Any, tuple], Field | None]) -> None:
     original = getattr(owner, method)
 
-    def watched(self, *args):
+    def watched(self: Any, *args: Any) -> Any:
         if found := column_of(self, args):
             note(*found)
         return original(self, *args)
@@ -65,23 +71,29 @@ def watch(owner, method, column_of):
     setattr(owner, method, watched)
 
 
-def watch_django():
+def watch_django() -> None:
     from django.db.models import Model
     from django.db.models.sql import Query
 
     @functools.cache
-    def columns(model):
+    def columns(model: Any) -> dict[str, Field]:
         # The models of Django itself and those that a migration makes up are not the application's.
         fields = [f for f in model._meta.concrete_fields if getattr(sys.modules.get(f.model.__module__), "__file__", "").startswith(ROOT)]
         return {name: (name, (f.model._meta.db_table, f.column)) for f in fields for name in (f.name, f.attname)}
 
+    def column_of(row: Any, args: tuple) -> Field | None:
+        model: Any = type(row)
+        return columns(model).get(args[0])
+
     for method in ("__getattribute__", "__setattr__"):
-        watch(Model, method, lambda row, args: columns(type(row)).get(args[0]))
+        watch(Model, method, column_of)
     names_to_path = Query.names_to_path
 
-    def watched(self, names, opts, *args, **kwargs):
+    def watched(self: Any, names: list[str], opts: Any, *args: Any, **kwargs: Any) -> Any:
         model = opts and opts.model
-        for name in itertools.takewhile(lambda _: model, names):
+        for name in names:
+            if not model:
+                break
             if name in columns(model):
                 note(*columns(model)[name])
             model = next((f.related_model for f in model._meta.get_fields() if f.name == name), None)
@@ -90,13 +102,15 @@ def watch_django():
     Query.names_to_path = watched
 
 
-def watch_sqlalchemy():
+def watch_sqlalchemy() -> None:
     from sqlalchemy import Column
     from sqlalchemy.orm.attributes import InstrumentedAttribute
 
-    def column_of(attribute, _):
+    def column_of(attribute: Any, _: tuple) -> Field | None:
         columns = getattr(getattr(attribute.comparator, "prop", None), "columns", [None])
-        return isinstance(columns[0], Column) and columns[0].table is not None and (attribute.key, (columns[0].table.name, columns[0].name))
+        if isinstance(columns[0], Column) and columns[0].table is not None:
+            return attribute.key, (columns[0].table.name, columns[0].name)
+        return None
 
     for method in ("__get__", "__set__"):
         watch(InstrumentedAttribute, method, column_of)

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"strings"
 	"time"
 
@@ -55,9 +54,12 @@ func (c Client) Text(ctx context.Context, p Prompt) (string, error) {
 func (c Client) JSON(ctx context.Context, p Prompt, answer any) error {
 	ctx, cancel := c.bound(ctx)
 	defer cancel()
-	text, err := c.chat(ctx, p, &format{Type: "json_object"})
-	if r, ok := errors.AsType[*refusal](err); ok && r.status == http.StatusBadRequest && strings.Contains(r.message, "response_format") {
-		text, err = c.chat(ctx, p, nil) // not every server has a JSON mode
+	formats, err := formatsFor(answer)
+	var text string
+	for _, f := range formats {
+		if text, err = c.chat(ctx, p, f); !refusesFormat(err) {
+			break
+		}
 	}
 	if err != nil {
 		return err
@@ -83,10 +85,6 @@ type request struct {
 type message struct {
 	Role    string `json:"role"`
 	Content string `json:"content"`
-}
-
-type format struct {
-	Type string `json:"type"`
 }
 
 type response struct {

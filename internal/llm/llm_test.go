@@ -37,6 +37,31 @@ func TestRequest(t *testing.T) {
 	}
 }
 
+func TestFormatsAreTriedInTurn(t *testing.T) {
+	expect := func(want string, then http.HandlerFunc) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) {
+			var got struct {
+				Format json.RawMessage `json:"response_format"`
+			}
+			if err := json.NewDecoder(r.Body).Decode(&got); err != nil || string(got.Format) != want {
+				t.Errorf("got  %s, %v\nwant %s", got.Format, err, want)
+			}
+			then(w, r)
+		}
+	}
+	refuse := reply(400, `{"error":"this response_format is unavailable"}`)
+	c, _ := mock(t,
+		expect(`{"type":"json_schema","json_schema":{"name":"answer","schema":{"type":"object","properties":{"agrees":{"type":"boolean"}},"required":["agrees"],"additionalProperties":false}}}`, refuse),
+		expect(`{"type":"json_object"}`, refuse),
+		expect("", say(`{"agrees": true}`)))
+	var answer struct {
+		Agrees *bool `json:"agrees"`
+	}
+	if err := c.JSON(t.Context(), Prompt{}, &answer); err != nil || answer.Agrees == nil || !*answer.Agrees {
+		t.Errorf("got %+v, %v", answer, err)
+	}
+}
+
 func TestUsableAnswers(t *testing.T) {
 	agrees := say(`{"agrees": true}`)
 	for name, script := range map[string][]http.HandlerFunc{
