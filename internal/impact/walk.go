@@ -217,6 +217,9 @@ func (w *walk) arrive(s *Step) {
 		w.seen[key], w.queue = s, append(w.queue, s)
 	} else if known.Hops == s.Hops && known.Action == s.Action && surer(s.Confidence, known.Confidence) {
 		// Both are a hop beyond the step being left, so nothing has been derived from the known one yet.
+		if s.Action == Edit {
+			s.addUses(known)
+		}
 		*known = *s
 		s = known
 	}
@@ -231,21 +234,19 @@ func (w *walk) arrive(s *Step) {
 			w.best[s.Node.ID] = s
 		}
 	case s.Action == Edit && best.Action == Edit:
-		best.addUse(s)
+		best.addUses(s)
 	}
 }
 
-func (s *Step) addUse(other *Step) {
-	_, first := s.Place()
+// addUses adds the lines of another step to the same node.
+func (s *Step) addUses(other *Step) {
+	_, own := s.Place()
 	_, line := other.Place()
-	if line == first || slices.Contains(s.Lines, line) {
-		return
+	lines := slices.Concat(s.Lines, other.Lines, []int{own, line})
+	slices.Sort(lines)
+	if lines = slices.Compact(lines); len(lines) > 1 {
+		s.Lines = lines
 	}
-	if s.Lines == nil {
-		s.Lines = []int{first}
-	}
-	s.Lines = append(s.Lines, line)
-	slices.Sort(s.Lines)
 }
 
 var confidences = []graph.Confidence{graph.Exact, graph.Declared, graph.Observed, graph.Inferred}

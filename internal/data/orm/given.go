@@ -40,6 +40,24 @@ func (r argumentReader) Function(function lang.Function) {
 	if r.libraries&prisma != 0 {
 		prismaParameters(r.Scope, function)
 	}
+	if r.libraries&django != 0 {
+		r.signalReceiver(function)
+	}
+}
+
+// signalReceiver gives a function's instance the model of @receiver(post_save, sender=User).
+func (r argumentReader) signalReceiver(function lang.Function) {
+	for _, decorator := range function.Decorators() {
+		if decorator == nil || decorator.Name != "receiver" {
+			continue
+		}
+		sender, ok := trace(r.Scope, option(decorator.Args, "sender"))
+		for _, param := range function.Params() {
+			if ok && param.Name() == "instance" {
+				givens.Export(&r.Facts, param.Origin(), sender.ref)
+			}
+		}
+	}
 }
 
 func (r argumentReader) Call(call *lang.Call) {

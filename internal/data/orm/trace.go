@@ -115,6 +115,8 @@ func (t *tracer) member(of lang.Expr, member string) (traced, bool) {
 	switch {
 	case t.libraries&django != 0 && member == "user" && owner == "request":
 		return traced{ref: ref{Model: djangoUser}}, true
+	case t.libraries&django != 0 && member == "instance" && of.Type().ID != "":
+		return traced{ref: ref{Model: rowsKey(of.Type().ID)}}, true
 	case t.libraries&drizzle != 0 && owner == "query":
 		return traced{ref: ref{Model: drizzleKey(member)}}, true
 	}
@@ -189,6 +191,9 @@ func (t *tracer) pythonCall(call *lang.Call) (traced, bool) {
 		return traced{ref: ref{Model: djangoUser}}, true
 	case call.Name == "Table" && strings.Contains(call.Callee.Outside, "sqlalchemy"):
 		return traced{ref: ref{Model: call.Result.Origin()}}, true
+	case call.Name == "save" && call.Receiver != nil && call.Receiver.Type().ID != "":
+		// A form or a serializer yields the row that it has saved.
+		return traced{ref: ref{Model: rowsKey(call.Receiver.Type().ID)}}, true
 	case isOneOf(call.Name, "get_queryset get_object") && call.Receiver != nil:
 		class := call.From[:max(0, strings.LastIndexByte(call.From, '.'))]
 		return traced{ref: ref{Model: rowsKey(class)}, chained: call.Name == "get_queryset"}, true
