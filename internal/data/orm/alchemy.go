@@ -10,6 +10,9 @@ import (
 	"github.com/ripple-graph/ripple/internal/lang"
 )
 
+// flaskUser is the key of the model whose row Flask-Login's current_user is.
+const flaskUser = "flask:current_user"
+
 func alchemyKey(class string) string { return "sqlalchemy:" + lastName(class) }
 
 // alchemyClass reads a model of SQLAlchemy, Flask-SQLAlchemy or SQLModel.
@@ -26,8 +29,12 @@ func alchemyClass(s *lang.Scope, class lang.Class) {
 		return
 	}
 	m.ID, m.Line, m.Keys = class.ID(), cmp.Or(m.Line, class.Line()), []string{alchemyKey(class.Name()), namedKey(snake(class.Name()))}
+	if inherits(class, func(base string) bool { return strings.HasPrefix(base, "flask_") && lastName(base) == "UserMixin" }) {
+		m.Keys = append(m.Keys, flaskUser)
+	}
 	annotated := isTrue(option(class.Options(), "table"))
 	for _, c := range flattened {
+		m.addMethods(c)
 		for _, f := range c.Fields() {
 			m.addAlchemyField(s, f, annotated, c.ID() != class.ID())
 		}

@@ -46,6 +46,7 @@ func djangoClass(s *lang.Scope, class lang.Class) {
 		m.addDjangoDefaults(class)
 	}
 	for _, c := range flattened {
+		m.addMethods(c)
 		for _, f := range c.Fields() {
 			m.addDjangoField(s, class, f, c.ID() != class.ID())
 		}

@@ -27,6 +27,8 @@ type model struct {
 	// Line holds the table's name, or else the model's.
 	Line   int     `json:"line,omitempty"`
 	Fields []field `json:"fields,omitempty"`
+	// Methods lists the names of the class's methods and properties.
+	Methods []string `json:"methods,omitempty"`
 	// ByColumn means that a query may name a field by its column too.
 	ByColumn bool `json:"by_column,omitempty"`
 	// Tentative marks a struct that is a model only if DDL has its table or a query takes it for one.
@@ -61,6 +63,12 @@ const (
 // add adds a field, in place of an inherited one of its name.
 func (m *model) add(f field) {
 	m.Fields = append(slices.DeleteFunc(m.Fields, func(old field) bool { return old.Name == f.Name }), f)
+}
+
+func (m *model) addMethods(class lang.Class) {
+	for _, method := range class.Methods() {
+		m.Methods = append(m.Methods, method.Name())
+	}
 }
 
 // offer leaves the model for the linkers, and its table for the schema.

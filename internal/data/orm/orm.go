@@ -37,6 +37,7 @@ func Set() lang.Set {
 		},
 		Observers: []*lang.Observer{
 			{Extracted: noteLibraries, Accesses: observeRows, Open: openArguments},
+			{Extracted: noteSQLC, Class: sqlcClass, Text: sqlcText},
 			gorm.observer(gormClass, gormCall, gormMethods...),
 			dbTags.observer(taggedClass, scanCall, scanMethods...),
 			django.observer(djangoClass, djangoCall, djangoMethods...),
@@ -46,7 +47,7 @@ func Set() lang.Set {
 			typeORM.observer(typeORMClass, typeORMCall, typeORMMethods...),
 			drizzle.observer(nil, drizzleCall, drizzleMethods...),
 		},
-		Linkers: []*lang.Linker{models.Linker(linkModels), uses.Linker(linkUses), scans.Linker(linkScans)},
+		Linkers: []*lang.Linker{models.Linker(linkModels), uses.Linker(linkUses), scans.Linker(linkScans), sqlcParts.Linker(linkSQLC)},
 	}
 }
 

@@ -99,6 +99,8 @@ func ofType(t lang.Type) (traced, bool) {
 		return traced{ref: ref{Model: t.ID}, typed: true}, true
 	case t.Outside == "django.contrib.auth.models.User":
 		return traced{ref: ref{Model: djangoUser}}, true
+	case strings.HasPrefix(t.Outside, "flask_") && last == "current_user":
+		return traced{ref: ref{Model: flaskUser}}, true
 	case strings.Contains(t.Outside, "prisma") && !strings.Contains(t.Outside, "(") && !strings.HasPrefix(last, "Prisma"):
 		last, _, _ = strings.Cut(last, "GetPayload")
 		return traced{ref: ref{Model: prismaKey(last)}}, true

@@ -42,7 +42,7 @@ func variableRef(e lang.Expr) ref {
 }
 
 // named returns the model that a use's variable is named after. Most of what its holder reads from
-// that variable must be fields of the model.
+// that variable must be fields or methods of the model.
 func (l *linker) named(u use) (target, bool) {
 	if u.Variable.Model == "" {
 		return target{}, false
@@ -54,7 +54,8 @@ func (l *linker) named(u use) (target, bool) {
 			continue
 		}
 		seen = append(seen, other.Names[0].Text)
-		if _, _, ok := l.field(t, other.Names[0].Text); ok {
+		isMethod := slices.ContainsFunc(t.line, func(m known) bool { return slices.Contains(m.Value.Methods, other.Names[0].Text) })
+		if _, _, isField := l.field(t, other.Names[0].Text); isField || isMethod {
 			balance++
 		} else {
 			balance--
