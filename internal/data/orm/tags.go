@@ -146,7 +146,7 @@ func linkTagged(s *lang.Scope, sc scan) {
 		return n
 	}
 	today, name := sql.Today(s), snake(sc.Name)
-	for _, affix := range []string{"_row", "_model", "_entity", "_record", "_db"} {
+	for _, affix := range []string{"_row", "_model", "_entity", "_record", "_dto", "_db"} {
 		name = strings.TrimPrefix(strings.TrimSuffix(name, affix), "db_")
 	}
 	candidates := slices.DeleteFunc([]*schema.Table{today.Table("", plural(name)), today.Table("", name)}, func(t *schema.Table) bool {
