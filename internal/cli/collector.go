@@ -10,7 +10,7 @@ var ballast []byte
 
 // relaxCollector spares a query any collection, and lets an index collect a third as often.
 func relaxCollector() {
-	const headroom, smallestGoal = 32 << 20, 4 << 20
+	const headroom, smallestGoal = 40 << 20, 4 << 20
 	// Making the ballast now would itself start a collection, so the first one is put off instead.
 	usual := debug.SetGCPercent(100 * headroom / smallestGoal)
 	runtime.AddCleanup(new(*byte), func(percent int) {

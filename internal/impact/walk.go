@@ -100,6 +100,9 @@ type Reach struct {
 // Walk follows the change of the roots through the graph.
 func Walk(g *index.Graph, roots []Root, options Options) *Reach {
 	w := newWalk(g, options)
+	expect, stop := g.ReadAhead()
+	defer stop()
+	w.expect = expect
 	w.start(roots, everyPart)
 	return w.finish()
 }
@@ -114,6 +117,8 @@ type walk struct {
 	best map[string]*Step
 	// amend is set for a diff. It may change a step before it counts, or refuse it.
 	amend func(*Step) bool
+	// expect hears of each node that joins the queue.
+	expect func(id string)
 }
 
 type state struct {
@@ -125,7 +130,7 @@ type state struct {
 func newWalk(g *index.Graph, options Options) *walk {
 	return &walk{
 		Reach:   Reach{graph: g, requirements: map[string]bool{}},
-		options: options, seen: map[state]*Step{}, best: map[string]*Step{},
+		options: options, seen: map[state]*Step{}, best: map[string]*Step{}, expect: func(string) {},
 	}
 }
 
@@ -215,6 +220,7 @@ func (w *walk) arrive(s *Step) {
 	key := state{s.Node.ID, s.Change, s.only}
 	if known := w.seen[key]; known == nil {
 		w.seen[key], w.queue = s, append(w.queue, s)
+		w.expect(s.Node.ID)
 	} else if known.Hops == s.Hops && known.Action == s.Action && surer(s.Confidence, known.Confidence) {
 		// Both are a hop beyond the step being left, so nothing has been derived from the known one yet.
 		if s.Action == Edit {

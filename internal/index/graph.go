@@ -23,19 +23,21 @@ type Graph struct {
 	// positions gives, for each file number, the file's place in the manifest, or -1.
 	positions []int
 	postings  *postings
-	shards    map[ref]*shard
+	// shards is indexed by ref.
+	shards []slot
 	// overlays lie on one another, the top one last.
 	overlays []Overlay
 }
 
 func newGraph(m manifest, options *Options, tree source.Tree, from *records) *Graph {
-	g := &Graph{manifest: m, options: options, tree: tree, records: from, postings: &postings{}, shards: map[ref]*shard{}}
+	g := &Graph{manifest: m, options: options, tree: tree, records: from, postings: &postings{}}
 	for i, state := range m.states {
 		for len(g.positions) <= state.number {
 			g.positions = append(g.positions, -1)
 		}
 		g.positions[state.number] = i
 	}
+	g.shards = make([]slot, newRef(len(g.positions), 0))
 	return g
 }
 

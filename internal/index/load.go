@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"sync"
 
 	"github.com/ripple-graph/ripple/internal/source"
 	"github.com/ripple-graph/ripple/internal/store"
@@ -79,14 +80,19 @@ func (g *Graph) shardsOf(at int) iter.Seq[*shard] {
 	}
 }
 
+// A slot holds a shard once it has been decoded.
+type slot struct {
+	once  sync.Once
+	shard *shard
+}
+
 func (g *Graph) shard(r ref) *shard {
-	s := g.shards[r]
-	if s == nil {
+	s := &g.shards[r]
+	s.once.Do(func() {
 		at := g.positions[r.number()]
-		s = decodeShard(g.listing.Files[at].Path, g.record(g.states[at], graphRecord, r.pass()))
-		g.shards[r] = s
-	}
-	return s
+		s.shard = decodeShard(g.listing.Files[at].Path, g.record(g.states[at], graphRecord, r.pass()))
+	})
+	return s.shard
 }
 
 // record returns one of a file's records, or nil if it has no such one.
