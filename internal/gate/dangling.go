@@ -81,21 +81,29 @@ func (r *review) doubt(parent *index.Graph, use lostUse, d impact.Difference) st
 }
 
 // mayBeInherited reports whether a base from outside could provide a member that is gone. No base
-// gives an enum its cases, and a member that can be renamed overrode nothing, unless it called its super.
+// gives an enum its cases, and a member that can be renamed, or has a name of its own, overrode
+// nothing unless it called its super.
 func mayBeInherited(g *index.Graph, owner, member graph.Node, d impact.Difference) bool {
 	if owner.Type == graph.Enum || enumBase.MatchString(owner.Signature) && member.Type != graph.Method {
 		return false
 	}
-	if d.Status != impact.Renamed {
+	if d.Status != impact.Renamed && !hasOwnName(g, member) {
 		return true
 	}
 	lines := g.Lines(member.Path)
 	return member.Start < 1 || member.End > len(lines) || superCall.MatchString(strings.Join(lines[member.Start-1:member.End], "\n"))
 }
 
+// hasOwnName reports whether a method's name is unlike those that frameworks have classes override:
+// those are one word, start with get, or are overridden elsewhere too.
+func hasOwnName(g *index.Graph, member graph.Node) bool {
+	return member.Type == graph.Method && severalWords.MatchString(member.Name) && !strings.HasPrefix(member.Name, "get") && len(g.Named(member.Name)) == 1
+}
+
 var (
-	enumBase  = regexp.MustCompile(`\(.*(Enum|Flag|Choices)\)`)
-	superCall = regexp.MustCompile(`\bsuper\b`)
+	severalWords = regexp.MustCompile(`^_?[a-z]+(_[a-z]|[A-Z])`)
+	enumBase     = regexp.MustCompile(`\(.*(Enum|Flag|Choices)\)`)
+	superCall    = regexp.MustCompile(`\bsuper\b`)
 )
 
 // ownerOf returns the type of which a symbol is a method or a field.

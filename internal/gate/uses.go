@@ -119,7 +119,7 @@ func (s *search) follow(e graph.Edge) (lost []lostUse) {
 		return nil
 	}
 	owner, isMember := ownerOf(s.before.Graph, target)
-	if !gone && isMember {
+	if isMember && (!gone || s.after.inherits(owner.ID, target.Name, map[string]bool{})) {
 		return nil // all that is lost is what the resolver knew of the receiver
 	}
 	old := s.before.line(e.Path, e.Line)
@@ -135,11 +135,19 @@ func (s *search) follow(e graph.Edge) (lost []lostUse) {
 	}
 	// A plain name in code that is not called unresolved comes from outside. Of other things, a resolver may say nothing.
 	if isMember && s.after.defines(owner) || !strings.HasPrefix(target.ID, "code:") || e.Type == graph.Imports || !isMember && s.isOfLostPackage(e, target) {
-		if line := s.survivor(e, old); line > 0 && !s.after.resolves(e, line, target) {
+		if line := s.survivor(e, old); line > 0 && !s.after.resolves(e, line, target) && !s.importsAnother(e, line) {
 			lost = append(lost, lostUse{site{e.Path, line, name}, e, target, true, true})
 		}
 	}
 	return lost
+}
+
+// importsAnother reports whether an unchanged import now leads to a new symbol, as that of a default export may.
+func (s *search) importsAnother(lost graph.Edge, line int) bool {
+	return lost.Type == graph.Imports && slices.ContainsFunc(s.after.contentsOf(lost.Path).Edges, func(e graph.Edge) bool {
+		return e.Type == graph.Imports && e.Line == line && strings.HasPrefix(e.To, "code:") &&
+			!slices.ContainsFunc(s.before.contentsOf(lost.Path).Edges, func(old graph.Edge) bool { return old.Line == lost.Line && old.To == e.To })
+	})
 }
 
 // isOfLostPackage reports whether a use names its target after a Go package that is gone, and
@@ -190,6 +198,20 @@ func (s *search) survivor(e graph.Edge, old string) int {
 func (t *text) defines(old graph.Node) bool {
 	_, ok := t.Node(old.ID)
 	return ok
+}
+
+// inherits reports whether one of a type's bases has a member with the name.
+func (t *text) inherits(id, name string, seen map[string]bool) bool {
+	seen[id] = true
+	for e := range t.Edges(id) {
+		if e.Type != graph.Inherits || seen[e.To] {
+			continue
+		}
+		if _, ok := t.Node(e.To + "." + name); ok || t.inherits(e.To, name, seen) {
+			return true
+		}
+	}
+	return false
 }
 
 // resolves reports whether a line has an edge that can stand for a lost one: to a namesake of its
