@@ -68,6 +68,10 @@ func (r *review) doubt(parent *index.Graph, use lostUse, d impact.Difference) st
 		return "a dependency may now provide it"
 	case strings.Contains("/"+use.path, "/testdata/"):
 		return "it is data for tests"
+	case !use.gone && target.Layer == graph.DataLayer:
+		return "it still exists, and the statement may mean a table that is out of sight"
+	case d.Status == impact.Removed && isOfNamelessType(parent, target):
+		return "its type was spelt in place, and the new one may have it too"
 	case isMember && use.silent && mayBeInherited(parent, owner, target, d):
 		return "it may be inherited from outside"
 	case isMember && d.Status == impact.Moved:
@@ -116,6 +120,12 @@ func ownerOf(g *index.Graph, n graph.Node) (graph.Node, bool) {
 		return graph.Node{}, false
 	}
 	return wholes[0], true
+}
+
+// isOfNamelessType reports whether a field is part of a type in the declaration of a function or of another field.
+func isOfNamelessType(g *index.Graph, n graph.Node) bool {
+	whole, _ := g.Node(n.Parent)
+	return n.Type == graph.Field && slices.Contains([]graph.NodeType{graph.Function, graph.Method, graph.Field}, whole.Type)
 }
 
 func listsDependencies(file string) bool {

@@ -124,9 +124,7 @@ func (s *search) follow(e graph.Edge) (lost []lostUse) {
 	}
 	old := s.before.line(e.Path, e.Line)
 	for _, gap := range s.loose[name] {
-		sameLine, sameFile := s.after.line(gap.Path, gap.Line) == old, gap.Path == e.Path
-		survives := sameLine && sameFile || gone && (sameLine || sameFile && s.after.holder(gap.Path, gap.Line) == s.before.holder(e.Path, e.Line))
-		if survives && (gap.Name == target.Name || target.Layer == graph.DataLayer) && s.isNew(gap) {
+		if s.survives(e, gap, gone) && (gap.Name == target.Name || target.Layer == graph.DataLayer) && s.isNew(gap) {
 			lost = append(lost, lostUse{site{gap.Path, gap.Line, name}, e, target, gone, false})
 		}
 	}
@@ -140,6 +138,29 @@ func (s *search) follow(e graph.Edge) (lost []lostUse) {
 		}
 	}
 	return lost
+}
+
+// survives reports whether an unresolved use is an old edge's: on the same line or, if the target
+// is gone, on one that has moved to another file or was edited in its declaration.
+func (s *search) survives(e graph.Edge, gap graph.Gap, gone bool) bool {
+	old := s.before.line(e.Path, e.Line)
+	sameLine := s.after.line(gap.Path, gap.Line) == old
+	if gap.Path != e.Path {
+		return gone && sameLine && old != gap.Name // a lone name is like too many others
+	}
+	holder := s.before.holder(e.Path, e.Line)
+	// A namesake that was unresolved all along may stand on a line that was edited.
+	return sameLine || gone && s.after.holder(gap.Path, gap.Line) == holder && s.after.unresolvedIn(gap, holder) > s.before.unresolvedIn(gap, holder)
+}
+
+// unresolvedIn counts the lines of a declaration in the gap's file on which its name is unresolved.
+func (t *text) unresolvedIn(gap graph.Gap, holder string) (n int) {
+	for _, other := range t.contentsOf(gap.Path).Gaps {
+		if other.Kind == graph.Unresolved && other.Name == gap.Name && t.holder(gap.Path, other.Line) == holder {
+			n++
+		}
+	}
+	return n
 }
 
 // importsAnother reports whether an unchanged import now leads to a new symbol, as that of a default export may.
