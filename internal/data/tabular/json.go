@@ -80,7 +80,7 @@ func belongsToTool(file string) bool {
 // isTranslation reports whether the file lies among a program's messages, whose keys are no structure.
 func isTranslation(file string) bool {
 	return slices.ContainsFunc(strings.Split(strings.ToLower(path.Dir(file)), "/"), func(name string) bool {
-		return slices.Contains([]string{"locale", "locales", "_locales", "i18n", "l10n", "translations", "lang"}, name)
+		return slices.Contains([]string{"locale", "locales", "_locales", "i18n", "intl", "l10n", "translations", "lang"}, name)
 	})
 }
 

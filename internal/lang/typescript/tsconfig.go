@@ -17,11 +17,13 @@ type aliases struct {
 }
 
 // aliasesFor returns those of the nearest folder with a tsconfig that has any. In it tsconfig.json
-// comes first, and then those beside it, which it may only refer to.
+// comes first, and then those beside it, which it may only refer to. A jsconfig comes last.
 func aliasesFor(s *lang.Scope, dir string) aliases {
 	for _, above := range semantic.Ancestors(dir) {
 		all := configs.Lookup(s, above)
-		slices.SortStableFunc(all, func(a, b lang.Found[config]) int { return cmp.Compare(len(a.Path), len(b.Path)) })
+		slices.SortStableFunc(all, func(a, b lang.Found[config]) int {
+			return cmp.Or(strings.Compare(configKind(b.Path), configKind(a.Path)), cmp.Compare(len(a.Path), len(b.Path)))
+		})
 		for _, c := range all {
 			var merged options
 			if merged.apply(s, c, 0); merged.baseURL != "" || merged.paths != nil {
@@ -30,6 +32,13 @@ func aliasesFor(s *lang.Scope, dir string) aliases {
 		}
 	}
 	return aliases{}
+}
+
+func configKind(file string) string {
+	if strings.HasPrefix(path.Base(file), "jsconfig") {
+		return "jsconfig"
+	}
+	return "tsconfig"
 }
 
 // options holds what a chain of tsconfig files says. The paths were written in the folder pathsDir.
