@@ -6,7 +6,7 @@ import (
 )
 
 // ballast counts as live memory, but its pages are never touched.
-var ballast []byte
+var ballast []byte //nolint:unused // Only the collector looks at it.
 
 // relaxCollector spares a query any collection, and lets an index collect a third as often.
 func relaxCollector() {
