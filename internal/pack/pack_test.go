@@ -2,6 +2,7 @@ package pack_test
 
 import (
 	"errors"
+	"flag"
 	"slices"
 	"testing"
 
@@ -9,6 +10,12 @@ import (
 
 	"github.com/ripple-graph/ripple/internal/pack"
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1")
+	_ = flag.Set("rapid.checks", "1000")
+	m.Run()
+}
 
 func TestWhatIsWrittenIsRead(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {

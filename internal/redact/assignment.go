@@ -202,7 +202,7 @@ func isPlaceholder(value string) bool {
 	case value[0] == '$':
 		return all(value[1:], isWord) && !strings.ContainsAny(lower, "0123456789") || len(value) <= 2 || oneOf(value[1], "{(")
 	case value[0] == '%':
-		return len(value) == 2 || value[1] == '(' || strings.HasSuffix(value, "%")
+		return len(value) <= 2 || value[1] == '(' || strings.HasSuffix(value, "%")
 	}
 	return oneOf(value[0], "<{") || strings.HasPrefix(value, "#{") || strings.HasPrefix(lower, "your")
 }

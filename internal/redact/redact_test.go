@@ -1,12 +1,19 @@
 package redact
 
 import (
+	"flag"
 	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1")
+	_ = flag.Set("rapid.checks", "20000")
+	m.Run()
+}
 
 // random builds the tests' secrets, so that this file holds none for a scanner to report.
 func random(seed uint64, n int) string {
@@ -124,6 +131,7 @@ PASSWORD=$DB_PASSWORD
 API_KEY=<your key>
 API_KEY=your-api-key
 PASSWORD=
+password = %
 password: "********"
 id-token: write
 Vec<Token> tokens = scan();
