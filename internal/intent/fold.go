@@ -46,6 +46,10 @@ type edge struct {
 // declared reports whether the node was created and not removed since.
 func (n *node) declared() bool { return len(n.exists) > 0 && n.exists[len(n.exists)-1].value }
 
+// agreed reports whether the step being applied can have had no conflict over the node to settle:
+// there is none, and no step that it has not seen may have settled one first.
+func (n *node) agreed() bool { return len(n.touched) == 1 && len(n.conflicts()) == 0 }
+
 func (g *Graph) apply(s *step) {
 	g.steps, g.named[s.Name] = append(g.steps, s), s
 	for _, id := range s.IDs() {
@@ -73,7 +77,7 @@ func (g *Graph) apply(s *step) {
 
 func (g *Graph) createNode(s *step, field Field, created NewNode) {
 	n := g.nodes[created.ID]
-	if i := slices.IndexFunc(n.exists, func(w write[bool]) bool { return w.value && s.follows(w.by) }); i >= 0 && len(n.conflicts()) == 0 {
+	if i := slices.IndexFunc(n.exists, func(w write[bool]) bool { return w.value && s.follows(w.by) }); i >= 0 && n.agreed() {
 		s.faults.Add(field, "%s exists already, from %s; change it in nodes_to_update", n.id, n.exists[i].by.Path())
 	}
 	n.reset(s, true)
@@ -91,7 +95,7 @@ func (g *Graph) updateNode(s *step, field Field, update NodeUpdate) {
 
 func (g *Graph) removeNode(s *step, field Field, n *node) {
 	// To remove again what is removed takes that side of a conflict.
-	if len(n.conflicts()) == 0 {
+	if n.agreed() && !slices.ContainsFunc(n.exists, func(w write[bool]) bool { return !w.value && s.joins(w.by, n.id) }) {
 		s.refer(field, n)
 	}
 	s.events = append(s.events, n.event(Removed, nil))
@@ -99,6 +103,8 @@ func (g *Graph) removeNode(s *step, field Field, n *node) {
 		// An edge that the step has not seen stays, to be there if the conflict is settled by keeping the node.
 		if e.exists.clear(s); len(e.exists) == 0 || e.last().value == nil {
 			s.end(e)
+		} else {
+			s.begin(e)
 		}
 	}
 	n.reset(s, false)
@@ -140,18 +146,16 @@ func (g *Graph) createEdge(s *step, i int) {
 			to.edges = append(to.edges, e)
 		}
 	}
-	if e.live && !e.inConflict() && s.follows(e.last().by) {
+	if e.live && e.knownTo(s) {
 		s.faults.Add(Field{List: edgesToCreate, Index: i}, "%s exists already, from %s; leave it out", e.Edge, e.last().by.Path())
 	}
 	e.exists.set(s, created)
-	if !e.live {
-		e.live, s.events = true, append(s.events, Event{Kind: Created, Edge: &e.Edge, Props: created.Props})
-	}
+	s.begin(e)
 }
 
 func (g *Graph) removeEdge(s *step, field Field, removed Edge) {
 	e := g.edges[removed]
-	if e == nil || !e.live && !e.inConflict() && len(e.exists) > 0 && s.follows(e.last().by) {
+	if e == nil || !e.live && e.knownTo(s) {
 		s.faults.Add(field, "%s is not a declared edge; query_context lists a node's edges, and one that comes from code goes when the code does", removed)
 		return
 	}
@@ -160,6 +164,17 @@ func (g *Graph) removeEdge(s *step, field Field, removed Edge) {
 }
 
 func (e *edge) last() write[*NewEdge] { return e.exists[len(e.exists)-1] }
+
+// knownTo reports whether the step has seen the edge as it is, and can have had no conflict over it to settle.
+func (e *edge) knownTo(s *step) bool {
+	return len(e.exists) > 0 && !e.inConflict() && s.follows(e.last().by) && !s.joins(e.last().by, e.From)
+}
+
+func (s *step) begin(e *edge) {
+	if !e.live {
+		e.live, s.events = true, append(s.events, Event{Kind: Created, Edge: &e.Edge, Props: e.last().value.Props})
+	}
+}
 
 func (s *step) end(e *edge) {
 	if e.live {

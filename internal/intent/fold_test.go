@@ -2,6 +2,7 @@ package intent_test
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,6 +14,12 @@ import (
 	"github.com/ripple-graph/ripple/internal/intent"
 )
 
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1")
+	_ = flag.Set("rapid.checks", "5000")
+	m.Run()
+}
+
 const (
 	createBoth = "nodes_to_create: [{id: data:x, props: {summary: first}}, {id: data:y}]"
 	removeX    = "nodes_to_remove: [data:x]"
@@ -21,6 +28,10 @@ const (
 )
 
 func set(props string) string { return "nodes_to_update: [{id: data:x, props: {" + props + "}}]" }
+
+func createX(summary string) string {
+	return "nodes_to_create: [{id: data:x, props: {summary: " + summary + "}}]"
+}
 
 func TestFold(t *testing.T) {
 	for name, c := range map[string]struct {
@@ -73,6 +84,32 @@ func TestFold(t *testing.T) {
 			map[string]string{"a": createBoth, "b a": link, "c a": removeX, "d b c": "nodes_to_create: [{id: data:x}]"},
 			"data:x; data:y; data:x -FEEDS-> data:y",
 		},
+		"settled twice": {
+			map[string]string{"a": createBoth, "b": createX("b"), "c b": set("summary: first"), "d a b": createX("first")},
+			"data:x first; data:y",
+		},
+		"settled by removing each end": {
+			map[string]string{"a": createBoth, "b a": link, "c a": removeX, "d b": "nodes_to_remove: [data:y]", "e b c": removeX}, "",
+		},
+		"an edge outlives a removal that has not seen it": {
+			map[string]string{"a": createBoth, "b a": link, "c a": link, "d b": unlink, "e d": removeX, "f e": createX("f")},
+			"data:x f; data:y; data:x -FEEDS-> data:y",
+		},
+		"an edge settled by removing it and an end": {
+			map[string]string{"a": createBoth, "b a": link, "c a": link, "d b": unlink, "e c": removeX, "f c d": unlink}, "data:y",
+		},
+		"an edge kept on both sides": {
+			map[string]string{"a": createBoth, "b a": link, "c a": link, "d c": unlink, "e d": link, "f b": set(""), "g f": set(""), "h b d g": link},
+			"data:x first; data:y; data:x -FEEDS-> data:y",
+		},
+		"linked twice, beside unrelated work": {
+			map[string]string{"a": createBoth, "b a": link, "c": "nodes_to_create: [{id: data:z}]", "d b c": link},
+			"data:x first; data:y; data:z; data:x -FEEDS-> data:y; d edges_to_create[0]",
+		},
+		"unlinked twice": {
+			map[string]string{"a": createBoth, "b a": link, "c b": unlink, "d c": unlink}, "data:x first; data:y; d edges_to_remove[0]",
+		},
+		"removed twice": {map[string]string{"a": createBoth, "b a": removeX, "c b": removeX}, "data:y; c nodes_to_remove[0]"},
 		"removed on both sides": {
 			map[string]string{"a": createBoth, "b a": link, "c b": unlink, "d b": unlink, "e c": removeX, "f d": removeX}, "data:y",
 		},
@@ -122,8 +159,8 @@ func TestEvents(t *testing.T) {
 	}
 }
 
-// Branches submit valid intents and merge at random. One branch alone is never in conflict, the
-// order of the files never matters, and without a conflict neither do their names.
+// Branches submit valid intents and merge at random. One branch alone is never in conflict, a merge
+// puts no intent at fault, the order of the files never matters, and without a conflict neither do their names.
 func TestFoldOrder(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var branches [3][]*intent.Intent
@@ -155,6 +192,11 @@ func TestFoldOrder(t *testing.T) {
 		merge(0, 2)
 		all := branches[0]
 		g := intent.Fold(all)
+		for _, in := range all {
+			if faults := g.Check(in.Name, nil, nothingDerived); len(faults) > 0 {
+				t.Fatalf("the merge put %s at fault: %v", in.Name, faults)
+			}
+		}
 		if got := intent.Fold(rapid.Permutation(all).Draw(t, "order")); describe(got) != describe(g) {
 			t.Fatalf("another order gave\n%s\nin place of\n%s", describe(got), describe(g))
 		}

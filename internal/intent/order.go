@@ -89,6 +89,22 @@ func (s *step) follows(other *step) bool {
 	return false
 }
 
+// joins reports whether the step is after one that named a node on another branch than the other did.
+// It may then be there to settle a conflict, even if a step that it has not seen has ended that since.
+func (s *step) joins(other *step, id string) bool {
+	for _, parent := range s.parents {
+		if parent.follows(other) || other.follows(parent) {
+			continue
+		}
+		for _, named := range parent.IDs() {
+			if *named == id {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // A register holds the writes to one thing that no later write has seen, in the order of their
 // steps. The last one counts. Several that differ are a conflict, which a write after all of them settles.
 type register[T any] []write[T]
