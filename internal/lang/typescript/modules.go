@@ -30,11 +30,10 @@ func findModule(s *lang.Scope, from, specifier string) semantic.Target {
 // findPath finds the file or folder at a path. A final slash rules out files.
 func findPath(s *lang.Scope, base string) semantic.Target {
 	return lang.Memo(s, "typescript/path:"+base, func(s *lang.Scope) semantic.Target {
-		file := ""
+		file, dir := "", path.Clean(base)
 		if !strings.HasSuffix(base, "/") {
-			file = sourceFile(s, base)
+			file = sourceFile(s, dir)
 		}
-		dir := path.Clean(base)
 		if file == "" {
 			p, _ := packageAt(s, dir)
 			file = firstSource(s, dir, p.Entries)
