@@ -101,11 +101,8 @@ func (g *Graph) removeNode(s *step, field Field, n *node) {
 	s.events = append(s.events, n.event(Removed, nil))
 	for _, e := range n.edges {
 		// An edge that the step has not seen stays, to be there if the conflict is settled by keeping the node.
-		if e.exists.clear(s); len(e.exists) == 0 || e.last().value == nil {
-			s.end(e)
-		} else {
-			s.begin(e)
-		}
+		e.exists.clear(s)
+		s.refresh(e)
 	}
 	n.reset(s, false)
 }
@@ -150,7 +147,7 @@ func (g *Graph) createEdge(s *step, i int) {
 		s.faults.Add(Field{List: edgesToCreate, Index: i}, "%s exists already, from %s; leave it out", e.Edge, e.last().by.Path())
 	}
 	e.exists.set(s, created)
-	s.begin(e)
+	s.refresh(e)
 }
 
 func (g *Graph) removeEdge(s *step, field Field, removed Edge) {
@@ -160,7 +157,7 @@ func (g *Graph) removeEdge(s *step, field Field, removed Edge) {
 		return
 	}
 	e.exists.set(s, nil)
-	s.end(e)
+	s.refresh(e)
 }
 
 func (e *edge) last() write[*NewEdge] { return e.exists[len(e.exists)-1] }
@@ -170,15 +167,15 @@ func (e *edge) knownTo(s *step) bool {
 	return len(e.exists) > 0 && !e.inConflict() && s.follows(e.last().by) && !s.joins(e.last().by, e.From)
 }
 
-func (s *step) begin(e *edge) {
-	if !e.live {
-		e.live, s.events = true, append(s.events, Event{Kind: Created, Edge: &e.Edge, Props: e.last().value.Props})
-	}
-}
-
-func (s *step) end(e *edge) {
-	if e.live {
-		e.live, s.events = false, append(s.events, Event{Kind: Removed, Edge: &e.Edge})
+// refresh makes the edge live or not, as its last write says, and records a change as the step's event.
+func (s *step) refresh(e *edge) {
+	was := e.live
+	e.live = len(e.exists) > 0 && e.last().value != nil
+	switch {
+	case e.live && !was:
+		s.events = append(s.events, Event{Kind: Created, Edge: &e.Edge, Props: e.last().value.Props})
+	case was && !e.live:
+		s.events = append(s.events, Event{Kind: Removed, Edge: &e.Edge})
 	}
 }
 
